@@ -1,0 +1,61 @@
+import type { Row } from './logical-type.ts'
+import type { ReadRequest, ReadResult } from './reading.ts'
+import type { CatalogColumn, RelationInfo, RelationName, SchemaName } from './relation.ts'
+
+export interface QueryResult {
+  readonly columns: readonly CatalogColumn[]
+  readonly rows: readonly Row[]
+  readonly rowsAffected?: number
+  /** The engine's word on the statement, shown in logs: `INSERT 0 5`. */
+  readonly status?: string
+}
+
+export interface QueryOptions {
+  /** Keep at most this many rows of the result. Default: all. */
+  readonly maxRows?: number
+}
+
+/**
+ * One session, used by one caller at a time and then reused for the rest of the run. It autocommits outside `begin`.
+ * Every method rejects with a `DvtError` (see `engineError`), never with the driver's own error.
+ */
+export interface Connection {
+  /** Runs SQL, which may be several statements, and gathers the last one's result in memory. */
+  query(sql: string, options?: QueryOptions): Promise<QueryResult>
+  /** Streams a large result. */
+  read(request: ReadRequest): ReadResult
+  readonly catalog: Catalog
+  /** Left out where the engine has none. */
+  readonly transactions?: Transactions
+  /**
+   * Takes a lock that other dvt processes respect, and that the engine frees if the session dies. Resolves to the function that
+   * releases it, or to undefined if it is held elsewhere. Default: only runs on one machine exclude each other.
+   */
+  tryLock?(key: string): Promise<(() => Promise<void>) | undefined>
+  /** Stops the running statement on the server. Called while another call is pending. */
+  cancel?(): Promise<void>
+  close(): Promise<void>
+}
+
+export interface Transactions {
+  begin(): Promise<void>
+  /** Rejects if the engine rolled back instead. */
+  commit(): Promise<void>
+  rollback(): Promise<void>
+}
+
+export interface Catalog {
+  /** Empty if the schema does not exist. */
+  listRelations(schema: SchemaName): Promise<readonly RelationInfo[]>
+  listSchemas(database: string | undefined): Promise<readonly string[]>
+  /** In table order. Empty if the relation does not exist. Finds this session's temporary tables too. */
+  columns(relation: RelationName): Promise<readonly CatalogColumn[]>
+  /** The columns of a SELECT, without running it. Default: `query` of it with a false filter. */
+  describe?(sql: string): Promise<readonly CatalogColumn[]>
+  /** Gives the `unsettled` ones among `columns` their type, from every value in `from` (a quoted name or an aliased subquery). */
+  settleColumns?(from: string, columns: readonly CatalogColumn[]): Promise<readonly CatalogColumn[]>
+  /** From statistics, without a scan. Default: unknown. */
+  estimateRows?(relation: RelationName): Promise<number | undefined>
+  /** The views that dropping the relation would take with it. Default: none, as where views follow names. */
+  dependentViews?(relation: RelationName): Promise<readonly RelationInfo[]>
+}

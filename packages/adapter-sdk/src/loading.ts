@@ -1,0 +1,97 @@
+import type { Connection } from './connection.ts'
+import type { Column, Row } from './logical-type.ts'
+import type { ModelConfig } from './native.ts'
+import type { RelationName } from './relation.ts'
+
+/** What is known of a result's column when its type on the target is chosen. */
+export interface ResultColumn extends Column {
+  /** Part of the model's `unique_key`: values that differ in DuckDB must stay distinct on the target. */
+  readonly key?: boolean
+}
+
+/** How one column is kept on an engine. */
+export interface ColumnStorage {
+  readonly nativeType: string
+  /** Values that `nativeType` would alter. Core looks for them before publishing, and fails with DVT031. */
+  readonly refuses?: readonly Refusal[]
+}
+
+export interface Refusal {
+  /** Given a DuckDB expression for a value, a DuckDB condition that is true if it cannot be held. */
+  readonly when: (value: string) => string
+  /** Completes "column x holds ...": `text with a NUL character`. */
+  readonly what: string
+  readonly fix: string
+}
+
+export interface TargetColumn extends ResultColumn, ColumnStorage {}
+
+/** Given a DuckDB expression for a value, and its column, the DuckDB expression to send. */
+export type Encoder = (value: string, column: TargetColumn) => string
+
+export interface CsvOptions {
+  /** Default: the value's `TextValue`. */
+  readonly encode?: Encoder
+  /** Written unquoted for NULL. Text is always quoted, with doubled quotes. Default: nothing. */
+  readonly nullText?: string
+}
+
+export interface LocalFile {
+  readonly path: string
+  readonly bytes: number
+  readonly rows: number
+}
+
+/** A computed result. A route takes it once, in the form that suits it. Core spools, counts, applies back-pressure and cleans up. */
+export interface ResultData {
+  /** Batches of bounded size. Default encoding: each value's `TextValue`. */
+  rows(encode?: Encoder): AsyncIterable<readonly Row[]>
+  /** UTF-8 with commas, LF and no header. Chunks may end anywhere. */
+  csv(options?: CsvOptions): AsyncIterable<Uint8Array>
+  /** Part files of bounded size, removed when the load ends. By default, types that Parquet would alter are cast first or refused. */
+  parquet(options?: { readonly encode?: Encoder; readonly maxFileBytes?: number }): AsyncIterable<LocalFile>
+  /**
+   * Lends a connection of the lent DuckDB, with the SELECT that gives the result on it. `use` resolves to the number of rows it took.
+   * For routes that read column vectors or write from inside DuckDB.
+   * @unstable
+   */
+  inDuckDB(use: (connection: unknown, select: string) => Promise<number>): Promise<void>
+}
+
+/** A storage connection that holds files for an engine to fetch. Core removes them when the load ends. */
+export interface FileStage {
+  /** The storage's `type`: `s3`, `gcs`, `azure`, `filesystem`. */
+  readonly type: string
+  /** The address of a folder unique to this load, ending in a slash. */
+  readonly folder: string
+  /** The storage connection's validated profile, for engines that must be handed credentials. */
+  readonly profile: Readonly<Record<string, unknown>>
+  /** Resolves to the file's address. */
+  put(file: LocalFile): Promise<string>
+}
+
+export interface RouteContext<Profile, Session extends Connection> {
+  readonly profile: Profile
+  readonly connection: Session
+}
+
+export interface LoadContext<Profile, Session extends Connection> extends RouteContext<Profile, Session> {
+  /** An empty table unique to this load, made by `Publisher.createStaging`. */
+  readonly staging: RelationName
+  readonly columns: readonly TargetColumn[]
+  readonly config: ModelConfig
+  readonly data: ResultData
+  /** Opens the storage connection that the profile names. */
+  stage(connection: string): Promise<FileStage>
+  readonly signal: AbortSignal
+}
+
+/** One way for rows to reach an engine. */
+export interface LoadRoute<Profile = unknown, Session extends Connection = Connection> {
+  /** The profile's `load_method`. */
+  readonly name: string
+  /** Says why the route cannot be used, which is DVT030. Writes nothing. Default: it always can. */
+  check?(context: RouteContext<Profile, Session>): Promise<{ readonly message: string; readonly fix: string } | undefined>
+  /** Fills the staging table, and resolves to the number of rows that the engine acknowledged. A warning from the engine is a failure. */
+  load(context: LoadContext<Profile, Session>): Promise<number>
+}

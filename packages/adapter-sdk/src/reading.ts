@@ -1,0 +1,42 @@
+import type { LogicalType, Row } from './logical-type.ts'
+import type { CatalogColumn } from './relation.ts'
+
+/** A source column with what the project says about reading it. */
+export interface SourceColumn extends CatalogColumn {
+  /** The project's `read_as`. The column has this type in DuckDB, and rounding to it is allowed. */
+  readonly readAs?: LogicalType
+  /** What a value that the type cannot hold becomes. Default: `error`. */
+  readonly onInvalid?: 'error' | 'null'
+}
+
+/** How one column leaves its engine. */
+export interface ColumnReading {
+  /** The select expression, in the engine's dialect. */
+  readonly select: string
+  /**
+   * Turns the text that arrives into the value: given a DuckDB VARCHAR expression, returns a DuckDB expression of the column's type
+   * (`readAs`, else `type`). It raises on an invalid value; core turns that into DVT031, or into NULL under `on_invalid`.
+   * Default: the text is a `TextValue`.
+   */
+  readonly decode?: (text: string) => string
+}
+
+export interface ReadRequest {
+  readonly sql: string
+  /** What `sql` returns, in order. */
+  readonly columns: readonly SourceColumn[]
+}
+
+/**
+ * A streamed result. Iteration must throw unless the engine said that the result had ended, and must stop the query if it is left early.
+ *
+ * `csv` is UTF-8 with commas, LF, doubled quotes and no header. An unquoted empty field is NULL and `""` is the empty string.
+ * Each chunk holds whole rows.
+ */
+export type ReadResult =
+  | { readonly kind: 'rows'; readonly batches: AsyncIterable<readonly Row[]> }
+  | { readonly kind: 'csv'; readonly chunks: AsyncIterable<Uint8Array> }
+  /** Each item is the bytes of one Parquet file, whose columns are in the request's order. */
+  | { readonly kind: 'parquet'; readonly files: AsyncIterable<AsyncIterable<Uint8Array>> }
+  /** The lent DuckDB can run this query itself. */
+  | { readonly kind: 'duckdb'; readonly sql: string }
