@@ -1,0 +1,6 @@
+export type { Dict } from './data.ts'
+export type * from './manifest/config.ts'
+export * from './manifest/manifest.ts'
+export type * from './manifest/nodes.ts'
+export type * from './manifest/resources.ts'
+export type * from './project.ts'
