@@ -1,0 +1,127 @@
+import { DvtError, type FileStore, type Storage } from '@dvt/adapter-sdk'
+
+import type { ConnectionHandle, EngineHandle, PluginLookup, StorageHandle } from './handles.ts'
+import type { Redactor } from './redactor.ts'
+import { SessionPool } from './session-pool.ts'
+import { invalidOutput, validateOutput, type ValidOutput } from './validate-output.ts'
+
+export interface ConnectionsOptions {
+  readonly projectDir: string
+  /** Renders one output of the profile, or rejects with DVT101. */
+  readonly renderOutput: (name: string) => Promise<Readonly<Record<string, unknown>>>
+  readonly findPlugin: PluginLookup
+  readonly redactor: Redactor
+  /** The run's `DuckDBInstance`. */
+  readonly duckdb: () => Promise<unknown>
+  readonly signal: AbortSignal
+  readonly onRetry?: (connection: string, error: Error) => void
+}
+
+/** A run's connections, by output name. Each is rendered and validated when first asked for, and connected later still. */
+export class Connections {
+  readonly #options: ConnectionsOptions
+  readonly #handles = new Map<string, Promise<ConnectionHandle>>()
+  readonly #pools: SessionPool[] = []
+  readonly #stores: Promise<FileStore>[] = []
+  readonly #writable = new Set<string>()
+
+  constructor(options: ConnectionsOptions) {
+    this.#options = options
+  }
+
+  /** Sessions are read-only, and create no file, unless their output is named here before the first one opens. */
+  allowWrites(names: Iterable<string>): void {
+    for (const name of names) this.#writable.add(name)
+  }
+
+  get(name: string): Promise<ConnectionHandle> {
+    const handle = this.#handles.get(name) ?? this.#open(name)
+    this.#handles.set(name, handle)
+    return handle
+  }
+
+  async engine(name: string): Promise<EngineHandle> {
+    const handle = await this.get(name)
+    if (handle.kind === 'engine') return handle
+    throw wrongKind(name, 'holds files, and cannot run SQL', 'Use an output whose type is a database.')
+  }
+
+  async storage(name: string): Promise<StorageHandle> {
+    const handle = await this.get(name)
+    if (handle.kind === 'storage') return handle
+    throw wrongKind(name, 'is a database, and cannot hold files', 'Use an output whose type is a folder or a bucket.')
+  }
+
+  /** Stops every running statement on its server. */
+  async cancel(): Promise<void> {
+    await Promise.all(this.#pools.map((pool) => pool.cancel()))
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([
+      ...this.#pools.map((pool) => pool.close()),
+      ...this.#stores.map(async (store) => (await store).close()),
+    ])
+  }
+
+  async #open(name: string): Promise<ConnectionHandle> {
+    const { projectDir, renderOutput, findPlugin, redactor, duckdb, signal, onRetry } = this.#options
+    const fields = await renderOutput(name)
+    const type = fields['type']
+    if (typeof type !== 'string') throw invalidOutput(name, "'type' is required")
+    try {
+      const plugin = await findPlugin(type)
+      const output = validateOutput(name, plugin, fields, redactor)
+      if (plugin.kind === 'storage') return this.#storageHandle(plugin, output)
+
+      const pool = new SessionPool({
+        name,
+        signal,
+        onRetry: (error) => onRetry?.(name, error),
+        connect: () => {
+          const access = this.#writable.has(name) && !output.readOnly ? 'write' : 'read'
+          return plugin.connect(output.profile, { name, projectDir, access, duckdb })
+        },
+      })
+      this.#pools.push(pool)
+      return {
+        ...output,
+        kind: 'engine',
+        adapter: plugin,
+        address: plugin.address(output.profile, projectDir),
+        location: plugin.location(output.profile),
+        use: (work) => pool.use(work),
+        acquire: () => pool.acquire(),
+      }
+    } catch (error) {
+      throw error instanceof DvtError ? error.at({ connection: name }) : error
+    }
+  }
+
+  #storageHandle(storage: Storage, output: ValidOutput): StorageHandle {
+    const { projectDir } = this.#options
+    let opened: Promise<FileStore> | undefined
+    const store = (): Promise<FileStore> => {
+      if (opened) return opened
+      opened = storage.connect(output.profile, { projectDir })
+      this.#stores.push(opened)
+      return opened
+    }
+    return { ...output, kind: 'storage', storage, address: storage.address(output.profile, projectDir), store }
+  }
+}
+
+function wrongKind(name: string, problem: string, fix: string): DvtError {
+  return new DvtError({ code: 'DVT112', message: `Connection '${name}' ${problem}.`, fix, place: { connection: name } })
+}
+
+/** Refuses with DVT106 if the output is `read_only`. */
+export function requireWritable(handle: ConnectionHandle): void {
+  if (!handle.readOnly) return
+  throw new DvtError({
+    code: 'DVT106',
+    message: `Connection '${handle.name}' is read_only, so nothing can be built on it.`,
+    fix: 'Build on another output, or remove read_only from this one in profiles.yml.',
+    place: { connection: handle.name },
+  })
+}

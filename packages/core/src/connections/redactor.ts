@@ -1,0 +1,77 @@
+const mask = '*****'
+
+/** Below this length a secret is masked only as a whole word, or `pw` would spoil every word that holds it. */
+const wholeWordBelow = 8
+
+/** Artifact fields that name things. Masking `test` in `test.shop.unique_id` would break the file and give the password away. */
+const namingKeys: ReadonlySet<string> = new Set([
+  'unique_id',
+  'resource_type',
+  'name',
+  'package_name',
+  'status',
+  'path',
+  'original_file_path',
+  'fqn',
+  'depends_on',
+  'parent_map',
+  'child_map',
+  'dbt_schema_version',
+])
+
+/** The spellings that a secret takes inside URLs, SQL literals and JSON. */
+function spellings(secret: string): string[] {
+  const component = encodeURIComponent(Buffer.from(secret).toString())
+  const backslashed = secret.replaceAll('\\', '\\\\')
+  return [
+    secret,
+    component,
+    component.replaceAll(/[!'()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`),
+    new URLSearchParams({ s: secret }).toString().slice(2),
+    secret.replaceAll("'", "''"),
+    secret.replaceAll('"', '""'),
+    backslashed.replaceAll("'", "''"),
+    backslashed.replaceAll("'", "\\'"),
+    JSON.stringify(secret).slice(1, -1),
+  ]
+}
+
+function patternOf(spelling: string): string {
+  const escaped = spelling.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  return spelling.length < wholeWordBelow ? `(?<![A-Za-z0-9_])${escaped}(?![A-Za-z0-9_])` : escaped
+}
+
+/** Masks every known secret. Console lines, the log file and artifacts all pass through the run's one redactor. */
+export class Redactor {
+  readonly #spellings = new Set<string>()
+  #pattern: RegExp | undefined
+
+  /** As in dbt, the value of any variable named `DBT_ENV_SECRET…` is a secret. */
+  constructor(env: Readonly<Record<string, string | undefined>> = {}) {
+    for (const [name, value] of Object.entries(env)) if (name.startsWith('DBT_ENV_SECRET') && value) this.add(value)
+  }
+
+  add(secret: string): void {
+    if (secret.trim() === '') return
+    for (const spelling of spellings(secret)) this.#spellings.add(spelling)
+    // Longest first, so that a secret which starts with another is masked whole.
+    const sorted = [...this.#spellings].toSorted((a, b) => b.length - a.length)
+    this.#pattern = new RegExp(sorted.map(patternOf).join('|'), 'g')
+  }
+
+  text(text: string): string {
+    return this.#pattern ? text.replaceAll(this.#pattern, mask) : text
+  }
+
+  /** A copy of plain data with its text masked. Keys, and the fields that name things, stay. */
+  data<Data>(data: Data): Data {
+    return this.#pattern ? (this.#masked(data) as Data) : data
+  }
+
+  #masked(value: unknown): unknown {
+    if (typeof value === 'string') return this.text(value)
+    if (Array.isArray(value)) return value.map((item) => this.#masked(item))
+    if (value === null || typeof value !== 'object' || value instanceof Date) return value
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, namingKeys.has(key) ? item : this.#masked(item)]))
+  }
+}
