@@ -1,0 +1,27 @@
+# Throwaway servers for tests, on loopback only. Each listens on the same port inside its container and outside.
+name: dvt-test-engines
+
+services:
+  postgres:
+    image: postgres:18
+    command: ['-p', '25432', '-c', 'max_connections=300', '-c', 'fsync=off', '-c', 'timezone=Asia/Tokyo']
+    environment:
+      POSTGRES_USER: dvt
+      POSTGRES_PASSWORD: test-pw-4821
+      POSTGRES_INITDB_ARGS: --locale-provider=icu --icu-locale=en-US --auth=scram-sha-256
+    ports: ['127.0.0.1:25432:25432']
+
+  mysql:
+    image: mysql:9
+    command: ['--port=23306', '--local-infile=1', '--max-connections=300', '--skip-log-bin', '--default-time-zone=+09:00']
+    environment:
+      MYSQL_RANDOM_ROOT_PASSWORD: 'yes'
+    configs:
+      - { source: mysql-account, target: /docker-entrypoint-initdb.d/account.sql }
+    ports: ['127.0.0.1:23306:23306']
+
+configs:
+  mysql-account:
+    content: |
+      create user 'dvt'@'%' identified by 'test-pw-4821';
+      grant all on *.* to 'dvt'@'%' with grant option;

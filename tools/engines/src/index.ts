@@ -1,0 +1,12 @@
+export { type Command, runCommand } from './commands.ts'
+export type { Profile } from './recipe.ts'
+export type { ServerName } from './recipes/index.ts'
+export {
+  type PrivateServer,
+  privateServer,
+  type TestDatabase,
+  type TestPrograms,
+  testPrograms,
+  type TestServer,
+  testServer,
+} from './test-server.ts'
