@@ -1,9 +1,24 @@
 import { defineConfig } from 'vitest/config'
 
+const notTests = ['**/node_modules/**', '**/templates/**', '**/fixtures/**', 'dist/**', '.tmp/**']
+const heavy = '**/*.heavy.test.ts'
+const buildCli = 'tools/build/global-setup.mjs'
+
 export default defineConfig({
   test: {
-    include: ['{packages,plugins,tools,e2e}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', '**/templates/**', '**/fixtures/**'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{packages,plugins,tools}/**/*.test.ts'], exclude: [...notTests, heavy] },
+      },
+      {
+        extends: true,
+        test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [...notTests, heavy], globalSetup: buildCli },
+      },
+      { extends: true, test: { name: 'heavy', include: [heavy], exclude: notTests, globalSetup: buildCli } },
+    ],
+    globalSetup: 'tools/engines/src/global-setup.ts',
+    reporters: ['default', './tools/build/test-summary.mjs'],
     // Generous, so that a busy machine never fails a test. Speed is shown by `npm run bench`.
     testTimeout: 180_000,
     hookTimeout: 300_000,
