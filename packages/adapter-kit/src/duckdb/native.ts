@@ -1,0 +1,29 @@
+import { commentOn, relationKeyword, snapshotMerges, standardNative, type NativeSql } from '@dvt/adapter-sdk'
+
+function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`
+}
+
+/** What dbt-duckdb does. */
+export const duckdbNative: NativeSql = {
+  ...standardNative,
+  createTableAs(request) {
+    if (request.temporary || request.contract) return standardNative.createTableAs(request).map(orReplace)
+    return [`create or replace table ${request.relation.sql} as (\n${request.sql}\n)`]
+  },
+  createViewAs: ({ relation, sql }) => [`create or replace view ${relation.sql} as (\n${sql}\n)`],
+  dropRelation: (relation) => [`drop ${relationKeyword(relation.kind)} if exists ${relation.sql} cascade`],
+  // A table with an index cannot be renamed, and views find their tables by name, so nothing is gained by building beside.
+  replacement: () => 'replace',
+  snapshotMerge: snapshotMerges.updateFrom,
+  snapshotTime: () => 'now()::timestamp',
+  comments: commentOn(literal),
+  indexes: {
+    create: (relation, { columns, unique }, name) =>
+      `create ${unique ? 'unique ' : ''}index ${name} on ${relation.sql} (${columns.join(', ')})`,
+  },
+}
+
+function orReplace(statement: string): string {
+  return statement.replace(/^create /, 'create or replace ')
+}
