@@ -1,0 +1,2 @@
+export { duckdbDialect } from './duckdb/dialect.ts'
+export { duckdbColumn, parseDuckdbType } from './duckdb/types.ts'
