@@ -7,5 +7,7 @@ import { stopSharedServer } from './shared-servers.ts'
 export default function setup(): () => Promise<void> {
   const run = randomUUID()
   process.env.DVT_TEST_RUN = run
-  return async () => void (await Promise.all(serverNames.map((name) => stopSharedServer(name, run))))
+  return async () => {
+    await Promise.all(serverNames.map((name) => stopSharedServer(name, run)))
+  }
 }

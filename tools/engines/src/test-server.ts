@@ -87,7 +87,9 @@ function serverOf(recipe: Recipe, { get, ...availability }: Availability & { get
         profile: recipe.profile(get(), name),
         sql,
         rows: (text) => sql(text).then((lines) => (lines === '' ? [] : lines.split('\n').map((line) => line.split('\t')))),
-        drop: async () => void (await recipe.dropDatabase(get(), name)),
+        async drop() {
+          await recipe.dropDatabase(get(), name)
+        },
       }
     },
   }
