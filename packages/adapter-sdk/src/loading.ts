@@ -11,7 +11,10 @@ export interface ResultColumn extends Column {
 
 /** How one column is kept on an engine. */
 export interface ColumnStorage {
+  /** Spelled as the catalog will report it, so that the next load finds the column unchanged. */
   readonly nativeType: string
+  /** The column's type in the staging table, where a route cannot write `nativeType`. Publishing casts it. Default: `nativeType`. */
+  readonly stagedType?: string
   /** Values that `nativeType` would alter. Core looks for them before publishing, and fails with DVT031. */
   readonly refuses?: readonly Refusal[]
 }

@@ -1,4 +1,4 @@
-import type { TargetColumn } from './loading.ts'
+import type { Refusal, TargetColumn } from './loading.ts'
 import type { ModelConfig } from './native.ts'
 import type { CatalogColumn, RelationInfo, RelationName } from './relation.ts'
 
@@ -51,4 +51,9 @@ export interface Publisher {
   method(request: PublishRequest): PublishMethod
   /** `request.staging` is the relation that `createStaging` gave. Rows may change in one step only, unless the method is `non_atomic`. */
   steps(request: PublishRequest): readonly PublishStep[]
+  /**
+   * Values of its own logical type that an existing column would alter, as `varchar(20)` would longer text, or `timestamp(0)` a fraction.
+   * Core widens the column if it finds any.
+   */
+  limits(column: CatalogColumn): readonly Refusal[]
 }

@@ -1,0 +1,65 @@
+import type { Diagnostic, PublishMethod, RelationName } from '@dvt/adapter-sdk'
+
+export interface PlannedExtraction {
+  readonly connection: string
+  readonly relation: string
+  readonly columns: readonly string[]
+  readonly sql: string
+}
+
+export interface KeptLocal {
+  readonly condition: string
+  readonly why: string
+}
+
+export interface PlannedLoad {
+  readonly route: string
+  readonly publish: PublishMethod
+  /** With each column's type on the target. Empty in a provisional plan. */
+  readonly columns: readonly { readonly name: string; readonly type: string }[]
+}
+
+/** Plain data: what `dvt plan` prints for a DuckDB-dialect node, beside the router's path. */
+export interface NodePlan {
+  /** Some input has not been built yet. */
+  readonly provisional: boolean
+  readonly extractions: readonly PlannedExtraction[]
+  readonly keptLocal: readonly KeptLocal[]
+  /** Null if an error came first. */
+  readonly load: PlannedLoad | null
+  readonly warnings: readonly Diagnostic[]
+  readonly errors: readonly Diagnostic[]
+}
+
+export interface Extraction {
+  readonly connection: string
+  readonly relation: string
+  /** As it ran, with any join keys. */
+  readonly sql: string
+  readonly rows: number
+  readonly bytes: number
+}
+
+export interface NodeOutcome {
+  /** Rows loaded. */
+  readonly rows: number
+  readonly action: 'create' | 'replace' | 'append' | 'upsert'
+  readonly route: string
+  readonly extractions: readonly Extraction[]
+}
+
+/** A query's rows with pushdown, against its rows without. */
+export interface Comparison {
+  readonly rows: number
+  /** Rows that only the run without pushdown gave. */
+  readonly missing: number
+  /** Rows that only the run with pushdown gave. */
+  readonly extra: number
+}
+
+/** An ordinary table with a name unique to the run. `Lane.close` drops it if `drop` has not. */
+export interface StagedTable {
+  readonly relation: RelationName
+  readonly outcome: NodeOutcome
+  drop(): Promise<void>
+}
