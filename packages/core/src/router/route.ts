@@ -1,0 +1,31 @@
+import type { Diagnostic } from '@dvt/adapter-sdk'
+
+/** How a node's rows get to its target. `whole_query` is chosen later, by the planner, once the SQL is known. */
+export type Path = 'default_pushdown' | 'non_default_pushdown' | 'extraction' | 'cross_target' | 'whole_query' | 'remote_compute'
+
+/** A source or a built node that is read, or a native ephemeral model that is read as a subquery. */
+export interface RouteInput {
+  readonly id: string
+  /** The output that it is read on. */
+  readonly connection: string
+  readonly via: 'relation' | 'subquery'
+}
+
+/** Where and how a node runs. */
+export interface Route {
+  /** The output that it lands on. For a test, the one it runs on, or would store its failures on. */
+  readonly target: string
+  readonly path: Path
+  /** `native` is the target's own dialect. */
+  readonly dialect: 'native' | 'duckdb'
+  /** What it is built as, which for a federated view is not what it asked for. */
+  readonly materialized: string
+  /** The reason for the path and the dialect, as a clause: `it reads source crm.orders on 'mysql_prod'`. */
+  readonly why: string
+  /** Looking through the ephemeral models that are inlined. */
+  readonly inputs: readonly RouteInput[]
+  /** The output named by `compute`. */
+  readonly compute?: string
+  readonly warnings: readonly Diagnostic[]
+  readonly errors: readonly Diagnostic[]
+}
