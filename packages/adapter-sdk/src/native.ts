@@ -189,7 +189,7 @@ export interface NativeSql {
 
   /** Default: one MERGE. Undefined where the engine cannot update rows, so has no snapshots. */
   readonly snapshotMerge: ((request: SnapshotMerge) => Statements) | undefined
-  /** A version's id, from SQL expressions. It must equal what the engine's dbt adapter gives. */
+  /** A version's id, from SQL expressions. */
   snapshotHash(expressions: readonly string[]): string
   /** The clock as snapshots store it. Default: `current_timestamp`. */
   snapshotTime(): string
