@@ -1,6 +1,6 @@
 import { DvtError, type FileStore, type Storage } from '@dvt/adapter-sdk'
 
-import type { ConnectionHandle, EngineHandle, PluginLookup, StorageHandle } from './handles.ts'
+import type { Access, ConnectionHandle, EngineHandle, PluginLookup, StorageHandle } from './handles.ts'
 import type { Redactor } from './redactor.ts'
 import { SessionPool } from './session-pool.ts'
 import { invalidOutput, validateOutput, type ValidOutput } from './validate-output.ts'
@@ -90,7 +90,11 @@ export class Connections {
         adapter: plugin,
         address: plugin.address(output.profile, projectDir),
         location: plugin.location(output.profile),
-        use: (work) => pool.use(work),
+        use: async (access, work) => {
+          if (access === 'write') requireWritable(output)
+          return pool.use(work)
+        },
+        open: () => pool.open(),
         acquire: () => pool.acquire(),
       }
     } catch (error) {
@@ -101,7 +105,8 @@ export class Connections {
   #storageHandle(storage: Storage, output: ValidOutput): StorageHandle {
     const { projectDir } = this.#options
     let opened: Promise<FileStore> | undefined
-    const store = (): Promise<FileStore> => {
+    const store = async (access: Access): Promise<FileStore> => {
+      if (access === 'write') requireWritable(output)
       if (opened) return opened
       opened = storage.connect(output.profile, { projectDir })
       this.#stores.push(opened)
@@ -116,7 +121,7 @@ function wrongKind(name: string, problem: string, fix: string): DvtError {
 }
 
 /** Refuses with DVT106 if the output is `read_only`. */
-export function requireWritable(handle: ConnectionHandle): void {
+export function requireWritable(handle: Pick<ConnectionHandle, 'name' | 'readOnly'>): void {
   if (!handle.readOnly) return
   throw new DvtError({
     code: 'DVT106',

@@ -1,5 +1,7 @@
 import type { Adapter, Connection, FileStore, SchemaName, Storage } from '@dvt/adapter-sdk'
 
+export type Access = 'read' | 'write'
+
 /** The fields that every output has, whatever its type. */
 export interface OutputSettings {
   readonly threads: number | undefined
@@ -31,9 +33,14 @@ export interface EngineHandle extends Handle {
   readonly kind: 'engine'
   readonly adapter: Adapter
   readonly location: SchemaName
-  /** Lends a session for `work`, and discards it if `work` throws. It never waits for another caller, so calls may nest. */
-  use<Result>(work: (session: Connection) => Promise<Result>): Promise<Result>
+  /**
+   * Lends a session for `work`, and discards it if `work` throws. It never waits for another caller, so calls may nest.
+   * `write` on a `read_only` output is DVT106.
+   */
+  use<Result>(access: Access, work: (session: Connection) => Promise<Result>): Promise<Result>
   acquire(): Promise<Lease>
+  /** A session outside the pool, which the caller closes. */
+  open(): Promise<Connection>
 }
 
 /** A validated folder or bucket. */
@@ -41,7 +48,7 @@ export interface StorageHandle extends Handle {
   readonly kind: 'storage'
   readonly storage: Storage
   /** The same store for the whole run. */
-  store(): Promise<FileStore>
+  store(access: Access): Promise<FileStore>
 }
 
 export type ConnectionHandle = EngineHandle | StorageHandle

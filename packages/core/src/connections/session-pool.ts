@@ -28,7 +28,7 @@ export class SessionPool {
   }
 
   async acquire(): Promise<Lease> {
-    const session = (await this.#takeIdle()) ?? (await this.#connect())
+    const session = (await this.#takeIdle()) ?? (await this.open())
     this.#lent.add(session)
     let released = false
     return {
@@ -74,7 +74,7 @@ export class SessionPool {
     return undefined
   }
 
-  async #connect(): Promise<Connection> {
+  async open(): Promise<Connection> {
     const { name, connect, signal, onRetry } = this.#options
     if (this.#refusal && Date.now() - this.#refusal.at < refusalStandsMs) throw this.#refusal.error
     try {

@@ -105,9 +105,18 @@ export function createRouter(facts: RoutingFacts): (node: ManifestNode) => Route
     const onStorage = isStorage(target)
     const built =
       node.resource_type === 'model' || node.resource_type === 'snapshot'
-        ? federatedMaterialization({ name: node.name, materialized, why, onStorage, explicitOnly: facts.federation === 'explicit' })
+        ? federatedMaterialization({
+            name: node.name,
+            materialized,
+            why,
+            onStorage,
+            explicitOnly: facts.federation === 'explicit',
+          })
         : { materialized, warnings: [], errors: [] }
-    const placed = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, place: { file: node.dvt.file, line: node.dvt.line } })
+    const placed = (diagnostic: Diagnostic): Diagnostic => ({
+      ...diagnostic,
+      place: { file: node.dvt.file, line: node.dvt.line },
+    })
     const compute = computeOf(node)
     const local = target === defaultOutput && !onStorage ? 'extraction' : 'cross_target'
     return {

@@ -30,7 +30,8 @@ export function runOrder(graph: Graph, selected: readonly string[], testsGuard: 
 
   const isTest = (id: string): boolean => graph.nodes[id]?.resource_type === 'test' || id in graph.unit_tests
   for (const id of selected) {
-    if (graph.nodes[id]?.resource_type === 'test') for (const guarded of guardedBy(graph, id, isTest)) parents.get(guarded)?.push(id)
+    if (graph.nodes[id]?.resource_type === 'test')
+      for (const guarded of guardedBy(graph, id, isTest)) parents.get(guarded)?.push(id)
   }
   const unitTests = selected.flatMap((id) => graph.unit_tests[id] ?? [])
   // All of them take their model's parents before any is added to those, so that one model's unit tests do not wait for each other.

@@ -1,0 +1,6 @@
+export type { Plugin, PluginLookup } from './connections/index.ts'
+export * from './lane/index.ts'
+export type { Path } from './router/index.ts'
+export type * from './runner/events.ts'
+export type * from './runner/options.ts'
+export type * from './runner/results.ts'
