@@ -1,2 +1,7 @@
 export { duckdbDialect } from './duckdb/dialect.ts'
 export { duckdbColumn, parseDuckdbType } from './duckdb/types.ts'
+export { postgresDialect } from './postgres/dialect.ts'
+export { postgresError, type PostgresFailure } from './postgres/errors.ts'
+export { postgresText } from './postgres/literals.ts'
+export { sslModes, tlsAttempts } from './postgres/tls.ts'
+export { isNested, postgresColumn, type PostgresType } from './postgres/types.ts'
