@@ -5,6 +5,7 @@ import type { Publisher } from './publishing.ts'
 import type { RelationName } from './relation.ts'
 import { standardMacros } from './standard-macros.ts'
 import { type NameRules, standardNames } from './standard-names.ts'
+import { standardPublisher } from './standard-publisher.ts'
 import { standardLiteral, standardStorage } from './standard-types.ts'
 
 /** The part of a dialect that its statement builders are made from. */
@@ -42,7 +43,7 @@ export function defineDialect(overrides: DialectOverrides = {}): Dialect {
     condition: () => ({ kind: 'unsupported', why: 'the adapter has no rule for it' }),
     ...overrides,
     ...spelling,
-    publisher: { ...(typeof publisher === 'function' ? publisher(spelling) : publisher) } as Publisher,
+    publisher: { ...standardPublisher(spelling), ...(typeof publisher === 'function' ? publisher(spelling) : publisher) },
     native: { ...(typeof native === 'function' ? native(spelling) : native) } as NativeSql,
     macros: standardMacros(overrides.macros),
   }

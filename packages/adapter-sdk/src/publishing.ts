@@ -51,6 +51,10 @@ export interface Publisher {
   method(request: PublishRequest): PublishMethod
   /** `request.staging` is the relation that `createStaging` gave. Rows may change in one step only, unless the method is `non_atomic`. */
   steps(request: PublishRequest): readonly PublishStep[]
+  /** Whether an existing column has the type that `nativeType` declares. */
+  hasType(column: CatalogColumn, nativeType: string): boolean
+  /** Drops a staging table, and does nothing if it is missing. */
+  dropStaging(table: RelationName): string
   /**
    * Values of its own logical type that an existing column would alter, as `varchar(20)` would longer text, or `timestamp(0)` a fraction.
    * Core widens the column if it finds any.

@@ -28,9 +28,14 @@ export interface PublishSql {
   deleteMatching(upsert: Upsert, request: PublishRequest): readonly string[]
   /** A staged column as it is selected into a column of `nativeType`. */
   stagedValue(column: TargetColumn, nativeType: string): string
+  /** Default: the two are spelled alike, but for case and spaces. */
+  hasType(column: CatalogColumn, nativeType: string): boolean
+  dropStaging(table: RelationName): string
   /** Default: the length of `char(n)` and `varchar(n)`, and the digits of `time(p)`, `timestamp(p)` and `datetime(p)`. */
   limits(column: CatalogColumn): readonly Refusal[]
 }
+
+const squeezed = (type: string): string => type.toLowerCase().replaceAll(' ', '')
 
 export function standardPublishSql(dialect: Pick<Dialect, 'names' | 'relation'>): PublishSql {
   const quote = (name: string): string => dialect.names.quoteIfNeeded(name)
@@ -61,6 +66,8 @@ export function standardPublishSql(dialect: Pick<Dialect, 'names' | 'relation'>)
     },
     stagedValue: (column, nativeType) =>
       column.stagedType === undefined ? quote(column.name) : `CAST(${quote(column.name)} AS ${nativeType})`,
+    hasType: (column, nativeType) => squeezed(column.nativeType) === squeezed(nativeType),
+    dropStaging: (table) => `DROP TABLE IF EXISTS ${dialect.relation(table)}`,
     limits(column) {
       const size = /^(?:n?(?:var)?char(?:acter)?(?: varying)?2?|time|timestamp\w*|datetime\w*)\((\d+)/i.exec(
         column.nativeType,

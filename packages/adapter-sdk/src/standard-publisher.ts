@@ -89,6 +89,8 @@ export function standardPublisher(dialect: Pick<Dialect, 'names' | 'relation'>, 
           return changeRows(request, action.changes, sql.deleteMatching(action, request))
       }
     },
-    limits: (column) => sql.limits(column),
+    hasType: sql.hasType,
+    dropStaging: sql.dropStaging,
+    limits: sql.limits,
   }
 }

@@ -1,7 +1,5 @@
-import type { Row } from '@dvt/adapter-sdk'
+import type { DuckDBConnection } from '@duckdb/node-api'
 
 export interface Workspace {
-  run(sql: string): Promise<number>
-  rows(sql: string): Promise<readonly Row[]>
-  file(extension: string): Promise<string>
+  readonly connection: DuckDBConnection
 }

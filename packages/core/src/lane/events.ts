@@ -27,6 +27,8 @@ export type LaneEvent =
   | { readonly kind: 'statement'; readonly connection: string; readonly sql: string }
   | ({ readonly kind: 'published'; readonly rows: number } & OnRelation)
   | { readonly kind: 'retrying'; readonly attempt: number; readonly cause: Diagnostic }
+  /** Worth a line in the log, and no cause for concern. */
+  | { readonly kind: 'note'; readonly message: string }
   | { readonly kind: 'warning'; readonly warning: Diagnostic }
 
 export type Emit = (event: LaneEvent) => void

@@ -1,6 +1,5 @@
 export type { Workspace } from '../compute/workspace.ts'
 export type * from './events.ts'
-export type * from './handles.ts'
 export { type Lane, openLane } from './lane.ts'
 export type * from './requests.ts'
 export type * from './results.ts'

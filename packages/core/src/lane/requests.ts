@@ -1,8 +1,8 @@
 import type { ModelConfig, RelationName } from '@dvt/adapter-sdk'
 
 import type { Workspace } from '../compute/workspace.ts'
+import type { ConnectionHandle } from '../connections/index.ts'
 import type { LaneEvent } from './events.ts'
-import type { ConnectionHandle } from './handles.ts'
 
 export interface LaneOptions {
   /** `.dvt` in the project, or `cache_dir`. It holds the cache, and each run's spool and spill folders. */
@@ -27,8 +27,6 @@ export interface ColumnOptions {
 
 /** A source table with `meta.cache: true`. */
 export interface CacheOptions {
-  /** `<source>__<table>`. */
-  readonly name: string
   readonly watermarkColumn?: string
   readonly uniqueKey?: string | readonly string[]
   readonly watermarkLookback?: string | number
@@ -45,6 +43,8 @@ export interface Input {
   /** By column name, in any case. */
   readonly columns?: Readonly<Record<string, ColumnOptions>>
   readonly cache?: CacheOptions
+  /** Its name in the cache, and under `--keep-staging`: `<source>__<table>`. Default: from `schema` and `table`. */
+  readonly cacheName?: string
   /** The source table's `meta`, or the config of the model that wrote it. Files are read by it. */
   readonly config?: ModelConfig
   /** `ref`: the project builds it, so a plan is provisional while it is missing. `this`: the node's own table. Default: `source`. */
@@ -55,10 +55,9 @@ export interface Input {
 export interface Query {
   /** The node's name, for messages and `--keep-staging`. */
   readonly name: string
-  readonly sql: string
+  /** A function may first make tables of its own for the SELECT to read, as a seed does. */
+  readonly sql: string | ((workspace: Workspace) => Promise<string>)
   readonly inputs: readonly Input[]
-  /** Runs first, to make tables of its own for `sql` to read. */
-  readonly prepare?: (workspace: Workspace) => Promise<void>
   /** `--full-refresh`, as the node's config leaves it: cached sources are read again. */
   readonly fullRefresh?: boolean
   readonly onEvent?: (event: LaneEvent) => void
@@ -66,7 +65,7 @@ export interface Query {
 
 export interface Target {
   readonly connection: ConnectionHandle
-  /** Spelled as the catalog stores it. Its schema is created if it is missing. */
+  /** Spelled as the catalog stores it. Its schema must exist by the time of a write. */
   readonly relation: RelationName
 }
 
@@ -78,6 +77,10 @@ export interface Build {
   /** Read for `unique_key`, `incremental_strategy`, `watermark_column`, `watermark_lookback`, `on_schema_change` and `on_dependent_views`. */
   readonly config: ModelConfig
   readonly fullRefresh?: boolean
+  /** Types of the target's own, by column name, in place of those that its adapter would choose: a seed's `column_types`. */
+  readonly columnTypes?: Readonly<Record<string, string>>
+  /** Whether a view on the target is one of the project's, and so may be dropped with the table. Default: none is. */
+  readonly ownsView?: (view: RelationName) => boolean
 }
 
 export interface LaneNode extends Query, Build {
