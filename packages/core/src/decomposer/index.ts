@@ -1,1 +1,2 @@
+export { createDecomposer } from './decomposer.ts'
 export type * from './decomposition.ts'
