@@ -1,0 +1,48 @@
+import { createReadStream, createWriteStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
+import { TextDecoderStream } from 'node:stream/web'
+
+import { type Diagnostic, DvtError, type ErrorCode } from '@dvt/adapter-sdk'
+
+import type { Scratch } from './scratch.ts'
+
+/** A CSV file that a person or another program wrote. */
+export interface CsvFile {
+  /** On this machine. */
+  readonly path: string
+  /** As messages name it. */
+  readonly file: string
+  /** Default: DuckDB's guess. */
+  readonly delimiter?: string
+  /** Default: UTF-8. */
+  readonly encoding?: string
+}
+
+export function csvDiagnostic(csv: CsvFile, code: ErrorCode, message: string, fix: string, line?: number): Diagnostic {
+  return { code, message, fix, place: { file: csv.file, line } }
+}
+
+export const encodingFix = "Save it as UTF-8, or set `encoding` to the one it has, such as 'windows-1252' or 'utf-16'."
+
+/** A path for `read_csv`, which reads few encodings and takes `*`, `?` and `[` as a pattern. */
+export async function readablePath(scratch: Scratch, csv: CsvFile): Promise<string> {
+  const path = csv.encoding === undefined ? csv.path : await recode(csv, csv.encoding, await scratch.file('csv'))
+  return path.replace(/[*?[]/g, '[$&]')
+}
+
+async function recode(csv: CsvFile, encoding: string, copy: string): Promise<string> {
+  try {
+    await pipeline(
+      createReadStream(csv.path),
+      new TextDecoderStream(encoding, { fatal: true }),
+      createWriteStream(copy, { mode: 0o600 }),
+    )
+    return copy
+  } catch (cause) {
+    if (!(cause instanceof Error && 'code' in cause && String(cause.code).startsWith('ERR_ENCODING'))) throw cause
+    throw new DvtError({
+      ...csvDiagnostic(csv, 'DVT071', `The file cannot be read as '${encoding}': ${cause.message}.`, encodingFix),
+      cause,
+    })
+  }
+}

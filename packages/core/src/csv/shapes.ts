@@ -1,0 +1,59 @@
+import type { Scratch } from './scratch.ts'
+import { quoteText } from './sql-text.ts'
+import type { TextTable } from './text-table.ts'
+
+const day = String.raw`\d{4}-\d\d?-\d\d?`
+const isoTime = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d([.]\d{1,6}0*)?)?`
+const currency = '[$€£¥]'
+
+const matches = (pattern: string): string => `regexp_full_match(v, ${quoteText(pattern)})`
+
+/** DuckDB needs seconds before an offset. */
+export const isoInstant = (value: string): string => String.raw`regexp_replace(${value}, 'T(\d\d:\d\d)([Z+-]|$)', 'T\1:00\2')`
+
+/** How a cell is written. The first that fits applies, so the commonest come first. */
+const shapes = {
+  /** Nine digits always fit 32 bits. */
+  integer: matches(String.raw`0|-?[1-9]\d{0,8}`),
+  /** Fifteen digits always survive a double. */
+  fraction: `strlen(v) <= 16 and ${matches(String.raw`-?(0|[1-9]\d*)[.]\d*[1-9]0*`)}`,
+  text: `not regexp_matches(v, '^([-+.$€£¥0-9]|(?i:true|false|null|nan|inf|infinity)$|$)')`,
+  date: `${matches(day)} and try_cast(v as date) is not null`,
+  datetime: `${matches(String.raw`${day} \d\d?:\d\d:\d\d`)} and try_cast(v as timestamp) is not null`,
+  whole: matches(String.raw`-?(0|[1-9]\d{0,8})[.]0*`),
+  number: matches(String.raw`-?((0|[1-9]\d*)([.]\d*)?|[.]\d+)`),
+  empty: `v = ''`,
+  'null-word': `lower(v) = 'null'`,
+  boolean: `lower(v) in ('true', 'false')`,
+  iso: `${matches(`${isoTime}(Z|[+-]00(:?00)?)?`)} and try_cast(${isoInstant('v')} as timestamptz) is not null`,
+  'iso-offset': `${matches(String.raw`${isoTime}[+-]\d\d(:?\d\d)?`)} and try_cast(${isoInstant('v')} as timestamptz) is not null`,
+  'fine-datetime': `${matches(String.raw`${day} \d\d:\d\d:\d\d[.]\d{1,6}`)} and try_cast(v as timestamp) is not null`,
+  exponent: `${matches(String.raw`[+-]?(\d+[.]?\d*|[.]\d+)[eE][+-]?\d+`)} and isfinite(try_cast(v as double))`,
+  'non-finite': matches('(?i)[+-]?(nan|inf|infinity)'),
+  grouped: matches(String.raw`-?${currency}?[1-9]\d{0,2}(,\d{3})+([.]\d+)?%?`),
+  /** A number with zeros in front, a plus, a currency sign or a percent sign. */
+  adorned: matches(String.raw`[+-]?${currency}?(\d+[.]?\d*|[.]\d+)(${currency}|%)?`),
+  'decimal-comma': matches(String.raw`[+-]?\d[\d. ]*,\d+`),
+  'local-date': matches(String.raw`\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})([ T]\d.*)?`),
+} as const
+
+export type Shape = keyof typeof shapes
+
+/** The shapes among a column's values, each with an example. */
+export type ColumnShapes = ReadonlyMap<Shape, string>
+
+/** One pass over every value, never a sample. */
+export async function columnShapes(scratch: Scratch, table: TextTable): Promise<readonly ColumnShapes[]> {
+  const names = Object.keys(shapes) as readonly Shape[]
+  const cases = names.map((name, index) => `when ${shapes[name]} then ${index}`).join(' ')
+  const shape = `case ${cases} else ${names.indexOf('text')} end`
+  const aliases = table.names.map((_, index) => `"${index}"`).join(', ')
+  const values = `select position, trim(cell) as v from ${table.from} as cells(${aliases}) unpivot (cell for position in (${aliases}))`
+  const result = table.names.map(() => new Map<Shape, string>())
+  for (const [position, index, example] of await scratch.rows(
+    `select position, ${shape}, min(v) from (${values}) group by all`,
+  )) {
+    result[Number(position)]?.set(names[Number(index)] ?? 'text', example ?? '')
+  }
+  return result
+}

@@ -1,0 +1,85 @@
+import { type Diagnostic, DvtError, type Row } from '@dvt/adapter-sdk'
+
+import { cellName, readCells, titleOrColumn } from './cells.ts'
+import { csvDiagnostic, type CsvFile } from './csv-file.ts'
+import { maxTitleLines } from './layout.ts'
+import type { Scratch } from './scratch.ts'
+import { quoteName } from './sql-text.ts'
+
+/** A CSV file's rows, every value as it was written. An unquoted empty cell is NULL. */
+export interface TextTable {
+  readonly csv: CsvFile
+  /** A DuckDB subquery with a VARCHAR column for each of `names`. */
+  readonly from: string
+  readonly names: readonly string[]
+  readonly delimiter: string
+  readonly warnings: readonly Diagnostic[]
+  /** Makes these words NULL wherever they stand unquoted. It reads the file again. */
+  nullify(words: readonly string[]): Promise<void>
+}
+
+const isFilled = (cell: string | null): boolean => cell !== null && cell.trim() !== ''
+
+/** `table` names the temporary table that holds the text. */
+export async function readTextTable(scratch: Scratch, csv: CsvFile, table: string): Promise<TextTable> {
+  const { layout, warnings } = await readCells(scratch, csv, table)
+  const top = await scratch.rows(`from ${table} order by rowid limit ${maxTitleLines + 1}`)
+  const headerAt = findHeader(top)
+  const header = top[headerAt]?.map((cell) => cell?.trim() ?? '')
+  if (!header) throw new DvtError(csvDiagnostic(csv, 'DVT072', 'The file has no header.', 'Name the columns on its first line.'))
+  checkNames(csv, header)
+
+  const blank = (index: number): string => `coalesce(trim(${cellName(index)}), '') = ''`
+  // A spreadsheet saves a blank row as separators alone.
+  const blankRow = header.reduceRight((rest, _, index) => `(${blank(index)} and ${rest})`, 'true')
+  const body = `from ${table} where rowid > ${headerAt}`
+  for (const [index, name] of header.entries()) {
+    const [stray] = name === '' ? await scratch.rows(`select ${cellName(index)} ${body} and not ${blank(index)} limit 1`) : []
+    if (!stray) continue
+    const message = `Column ${index + 1} holds ${JSON.stringify(stray[0])} but has no name in the header (${header.filter(isFilled).join(', ')}).`
+    throw new DvtError(csvDiagnostic(csv, 'DVT072', message, 'Name the column, or remove the lines above the header.'))
+  }
+
+  if (layout.skip > 0 && csv.delimiter === undefined && top.length === headerAt + 1) throw titleOrColumn(csv, layout)
+  await scratch.run(`delete from ${table} where rowid <= ${headerAt} or ${blankRow}`)
+
+  const selected = header.flatMap((name, index) => (name === '' ? [] : [`${cellName(index)} as ${quoteName(name)}`]))
+  const names = header.filter(isFilled)
+  const titled = layout.skip > 0 || top.slice(0, headerAt).some((row) => row.some(isFilled))
+  const title = `The lines above the header (${names.join(', ')}) were left out as a title.`
+  return {
+    csv,
+    from: `(select ${selected.join(', ')} from ${table})`,
+    names,
+    delimiter: layout.delimiter,
+    warnings: [...warnings, ...(titled ? [csvDiagnostic(csv, 'DVT075', title, 'If they are rows, set `delimiter`.', 1)] : [])],
+    async nullify(words) {
+      await readCells(scratch, csv, `${table}_again`, words)
+      const cells = header.map((_, index) => `${cellName(index)} = again.${cellName(index)}`).join(', ')
+      await scratch.run(`update ${table} set ${cells} from ${table}_again as again where again.rowid = ${table}.rowid`)
+    },
+  }
+}
+
+/** A spreadsheet pads a title to the table's width, so a title is a row with only its first cell filled, above a row with more. */
+function findHeader(top: readonly Row[]): number {
+  const firstWide = top.findIndex((row) => row.slice(1).some(isFilled))
+  return firstWide >= 0 ? firstWide : top.findIndex((row) => row.some(isFilled))
+}
+
+function checkNames(csv: CsvFile, header: readonly string[]): void {
+  const seen = new Set<string>()
+  for (const name of header.filter(isFilled)) {
+    if (seen.has(name.toLowerCase())) {
+      throw new DvtError(
+        csvDiagnostic(
+          csv,
+          'DVT072',
+          `The header has two columns named ${JSON.stringify(name)}.`,
+          'Rename one. Case does not tell names apart.',
+        ),
+      )
+    }
+    seen.add(name.toLowerCase())
+  }
+}

@@ -1,0 +1,51 @@
+import { duckdbType, DvtError, type LogicalType } from '@dvt/adapter-sdk'
+
+import { csvDiagnostic } from '../csv/csv-file.ts'
+import type { TypedColumn } from '../csv/inference.ts'
+import type { Scratch } from '../csv/scratch.ts'
+import { quoteName } from '../csv/sql-text.ts'
+import type { TextTable } from '../csv/text-table.ts'
+
+/** A column of `column_types`, converted from its raw text. A value that is not of the type fails the seed; one that is rounded is warned of. */
+export async function declaredColumn(scratch: Scratch, table: TextTable, name: string, type: LogicalType): Promise<TypedColumn> {
+  const raw = quoteName(name)
+  if (type.kind === 'text') return { type, value: raw, warnings: [] }
+  const cell = `case when lower(trim(${raw})) not in ('', 'null') then ${raw} end`
+  const value = `try(${conversion(cell, type)})`
+  const example = (condition: string): string => `min(${raw}) filter (${cell} is not null and ${condition})`
+  const [[invalid, altered] = []] = await scratch.rows(
+    `select ${example(`${value} is null`)}, ${example(alteration(cell, value, type))} from ${table.from}`,
+  )
+  const holds = (text: string): string => `Column ${raw} holds ${JSON.stringify(text)}, which`
+  if (invalid) {
+    const fix = `Correct the value${type.kind === 'date' || type.kind === 'timestamp' ? ' (dates are written 2031-03-04)' : ''}, or give the column a text type in \`column_types\`.`
+    throw new DvtError(csvDiagnostic(table.csv, 'DVT073', `${holds(invalid)} is not a ${duckdbType(type)}.`, fix))
+  }
+  const rounded = csvDiagnostic(
+    table.csv,
+    'DVT074',
+    `${holds(altered ?? '')} was cut to fit ${duckdbType(type)}.`,
+    'Give it a wider type in `column_types`.',
+  )
+  return { type, value, warnings: altered ? [rounded] : [] }
+}
+
+function conversion(cell: string, type: LogicalType): string {
+  const target = duckdbType(type)
+  // DuckDB would read 01/02/03 as the year 1.
+  const dated = String.raw`case when not regexp_matches(${cell}, '^\s*\d\d?[-/ ]') then ${cell} end`
+  if (type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamptz') return `cast(${dated} as ${target})`
+  // An array is written in braces in standard SQL, and in brackets in DuckDB and JSON.
+  if (type.kind === 'list') return String.raw`cast(regexp_replace(${cell}, '^\s*\{(.*)\}\s*$', '[\1]', 's') as ${target})`
+  return `cast(${cell} as ${target})`
+}
+
+/** A DuckDB condition: the cast dropped part of the value. */
+function alteration(cell: string, value: string, type: LogicalType): string {
+  if (type.kind === 'integer' || type.kind === 'decimal') {
+    return String.raw`strlen(rtrim(regexp_extract(${cell}, '[.](\d+)\s*$', 1), '0')) > ${type.kind === 'decimal' ? type.scale : 0}`
+  }
+  if (type.kind === 'date') return `try_cast(${cell} as timestamp) <> ${value}`
+  if (type.kind === 'timestamp') return `try_cast(${cell} as timestamptz) at time zone 'UTC' <> ${value}`
+  return 'false'
+}
