@@ -5,6 +5,7 @@ import type { Publisher } from './publishing.ts'
 import type { RelationName } from './relation.ts'
 import { standardMacros } from './standard-macros.ts'
 import { type NameRules, standardNames } from './standard-names.ts'
+import { standardNative } from './standard-native.ts'
 import { standardPublisher } from './standard-publisher.ts'
 import { standardLiteral, standardStorage } from './standard-types.ts'
 
@@ -44,7 +45,7 @@ export function defineDialect(overrides: DialectOverrides = {}): Dialect {
     ...overrides,
     ...spelling,
     publisher: { ...standardPublisher(spelling), ...(typeof publisher === 'function' ? publisher(spelling) : publisher) },
-    native: { ...(typeof native === 'function' ? native(spelling) : native) } as NativeSql,
+    native: { ...standardNative, ...(typeof native === 'function' ? native(spelling) : native) },
     macros: standardMacros(overrides.macros),
   }
 }

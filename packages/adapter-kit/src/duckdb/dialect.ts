@@ -1,6 +1,7 @@
 import { defineDialect, type Dialect, duckdbType, type LogicalType, quoteText, type TextValue } from '@dvt/adapter-sdk'
 
 import { duckdbMacros } from './macros.ts'
+import { duckdbNative } from './native.ts'
 
 // Every word that duckdb_keywords() does not call unreserved.
 const reservedWords = `all analyse analyze and anti any array as asc asof asymmetric at authorization between bigint binary bit boolean
@@ -34,6 +35,24 @@ function literal(value: TextValue, type: LogicalType): string {
   }
 }
 
+/** As DuckDB's catalog spells it. */
+function printedType(type: LogicalType): string {
+  switch (type.kind) {
+    case 'timetz':
+      return 'TIME WITH TIME ZONE'
+    case 'timestamptz':
+      return 'TIMESTAMP WITH TIME ZONE'
+    case 'list':
+      return `${printedType(type.element)}[]`
+    case 'map':
+      return `MAP(${printedType(type.key)}, ${printedType(type.value)})`
+    case 'struct':
+      return `STRUCT(${type.fields.map((field) => `${duckdbDialect.names.quoteIfNeeded(field.name)} ${printedType(field.type)}`).join(', ')})`
+    default:
+      return duckdbType(type)
+  }
+}
+
 export const duckdbDialect: Dialect = defineDialect({
   names: {
     folds: 'none',
@@ -45,11 +64,12 @@ export const duckdbDialect: Dialect = defineDialect({
   // An enum or a fixed-size array leaves as its logical type.
   readColumn: (column) => {
     const name = duckdbDialect.names.quoteIfNeeded(column.name)
-    const type = duckdbType(column.type)
+    const type = printedType(column.type)
     return {
-      select: column.nativeType.replace(' WITH TIME ZONE', 'TZ') === type || column.inexact ? name : `cast(${name} as ${type})`,
+      select: column.nativeType === type || column.inexact ? name : `cast(${name} as ${type})`,
     }
   },
-  storeColumn: (column) => ({ nativeType: duckdbType(column.type) }),
+  storeColumn: (column) => ({ nativeType: printedType(column.type) }),
+  native: duckdbNative,
   macros: duckdbMacros,
 })
