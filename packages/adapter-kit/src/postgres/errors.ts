@@ -56,5 +56,8 @@ export function postgresError(
   if (code === '57014' && /timeout/.test(message)) return engineError('timeout', text, { cause: error })
   // The server counts code points from 1.
   const before = !connecting && position ? Array.from(during.sent).slice(during.prefix, Number(position) - 1) : undefined
-  return engineError(byState[code] ?? byState[code.slice(0, 2)] ?? 'sql', text, { cause: error, sqlOffset: before?.join('').length })
+  return engineError(byState[code] ?? byState[code.slice(0, 2)] ?? 'sql', text, {
+    cause: error,
+    sqlOffset: before?.join('').length,
+  })
 }

@@ -48,6 +48,7 @@ export function postgresReading(name: string, column: SourceColumn): ColumnReadi
   const item = decode('item', type.element, readAs.kind === 'list' ? readAs.element : type.element, column)
   return {
     select,
-    decode: (text) => `cast(list_transform(from_json_strict(${text}, '["VARCHAR"]'), lambda item: ${item}) as ${duckdbType(readAs)})`,
+    decode: (text) =>
+      `cast(list_transform(from_json_strict(${text}, '["VARCHAR"]'), lambda item: ${item}) as ${duckdbType(readAs)})`,
   }
 }

@@ -117,7 +117,9 @@ export function postgresStorage({ type, key }: ResultColumn): ColumnStorage {
   if (element.kind !== 'timestamp' || !element.nanoseconds) return { nativeType }
   const hasNanoseconds = (value: string): string => `case when isfinite(${value}) then epoch_ns(${value}) % 1000 <> 0 end`
   const when = (value: string): string =>
-    type.kind === 'list' ? `list_bool_or(list_transform(${value}, lambda item: ${hasNanoseconds('item')}))` : hasNanoseconds(value)
+    type.kind === 'list'
+      ? `list_bool_or(list_transform(${value}, lambda item: ${hasNanoseconds('item')}))`
+      : hasNanoseconds(value)
   const fix = 'Cast it to timestamp to drop the last three digits, or to varchar to keep them.'
   return { nativeType, refuses: [{ when, what: 'a timestamp finer than a microsecond', fix }] }
 }

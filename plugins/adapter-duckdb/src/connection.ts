@@ -1,0 +1,69 @@
+import type { DuckDBInstance } from '@duckdb/node-api'
+import { duckdbColumn } from '@dvt/adapter-kit'
+import { type ConnectContext, type Connection, engineError, type Row } from '@dvt/adapter-sdk'
+
+import { duckdbCatalog } from './catalog.ts'
+import { duckdbError } from './errors.ts'
+import type { DuckdbProfile } from './profile.ts'
+import { setUp } from './set-up.ts'
+import { textValue } from './values.ts'
+
+export async function connect(profile: DuckdbProfile, context: ConnectContext): Promise<Connection> {
+  const api = await import('@duckdb/node-api')
+  const instance = (await context.duckdb()) as DuckDBInstance
+  const connection = await instance.connect()
+  try {
+    await setUp(instance, connection, profile, context)
+  } catch (error) {
+    connection.closeSync()
+    throw duckdbError(error, '')
+  }
+
+  const query: Connection['query'] = async (sql, { maxRows = Infinity } = {}) => {
+    try {
+      const result = await connection.run(sql)
+      if (result.returnType !== api.ResultReturnType.QUERY_RESULT) {
+        const changed = result.returnType === api.ResultReturnType.CHANGED_ROWS
+        return { columns: [], rows: [], status: 'OK', rowsAffected: changed ? result.rowsChanged : undefined }
+      }
+      const columns = result
+        .columnTypes()
+        .map((type, index) => duckdbColumn(result.columnName(index), type.alias ?? String(type)))
+      const rows: Row[] = []
+      for await (const batch of result.yieldRows()) {
+        for (const row of batch.slice(0, maxRows - rows.length)) {
+          rows.push(columns.map((column, index) => textValue(api, row[index] ?? null, column.type)))
+        }
+        if (rows.length >= maxRows) break
+      }
+      return { columns, rows, status: 'OK' }
+    } catch (error) {
+      throw duckdbError(error, sql)
+    }
+  }
+
+  return {
+    query,
+    read: ({ sql }) => ({ kind: 'duckdb', sql }),
+    catalog: duckdbCatalog(profile.database, async (sql) => (await query(sql)).rows),
+    transactions: {
+      begin: async () => void (await query('BEGIN')),
+      async commit() {
+        // After a failed statement COMMIT succeeds, and rolls back; any other statement fails.
+        await query('SELECT 1').catch(async (cause: unknown) => {
+          await query('ROLLBACK')
+          throw engineError('sql', 'A statement failed, so nothing was committed.', { cause })
+        })
+        await query('COMMIT')
+      },
+      // A COMMIT that fails has rolled back already.
+      rollback: () =>
+        query('ROLLBACK').then(
+          () => {},
+          (error: unknown) => (String(error).includes('no transaction is active') ? undefined : Promise.reject(error)),
+        ),
+    },
+    cancel: async () => connection.interrupt(),
+    close: async () => connection.closeSync(),
+  }
+}
