@@ -1,0 +1,118 @@
+import type { Dialect } from '@dvt/adapter-sdk'
+import { HostFunction, hostFunction, str, templateError, toJs, type Value } from '@dvt/jinja'
+import type { ManifestNode, Project, RefArgs } from '@dvt/project'
+
+import type { Input, Location } from '../api.ts'
+import { fail } from '../errors.ts'
+import { isNothing, record } from '../values/convert.ts'
+import { allParts, Relation, type Part, type Policy } from '../values/relation.ts'
+import type { Context } from './context.ts'
+
+/** A source follows its own `quoting` and not the project's, as in dbt. */
+export function quotePolicy(project: Project, dialect: Dialect, input?: Input): Policy {
+  const given =
+    input?.resource_type === 'source' ? input.quoting : { ...project.config.quoting, ...record(input?.config.quoting) }
+  const quoted = (part: Part): boolean => given[part] ?? dialect.names.quotedByDefault
+  return { database: quoted('database'), schema: quoted('schema'), identifier: quoted('identifier') }
+}
+
+export function ownRelation(project: Project, dialect: Dialect, input: Input, location?: Location): Relation {
+  const { database = null, schema = null } = location ?? input
+  const identifier = location?.identifier ?? (input.resource_type === 'source' ? input.identifier : input.alias)
+  const quoted = location?.exact ? allParts : quotePolicy(project, dialect, input)
+  return new Relation(dialect, { database, schema, identifier, type: null, quoted, included: allParts })
+}
+
+/** The node's relation where the context is, unfiltered. */
+export function relationOf(context: Context, input: Input): Relation {
+  return ownRelation(context.run.project, context.dialect, input, context.setting.venue?.locate?.(input))
+}
+
+/** A relation with no name yet, under the project's quoting. */
+export function blankRelation({ run, dialect }: Context): Relation {
+  return Relation.stored(dialect, {}).with({ quoted: quotePolicy(run.project, dialect) })
+}
+
+export function cteName(input: Input): string {
+  const name = input.resource_type === 'source' ? `${input.source_name}_${input.name}` : input.alias
+  return `__dbt__cte__${name.replace(/[^\p{L}\p{N}_]/gu, '_')}`
+}
+
+export function cteRelation(context: Context, input: Input): Relation {
+  const quoted = { database: false, schema: false, identifier: false }
+  return blankRelation(context).with({ identifier: cteName(input), type: 'cte', quoted })
+}
+
+function inputRelation(context: Context, input: Input): Relation {
+  const { run, node, setting, native } = context
+  if (node && node.resource_type !== 'operation' && !node.depends_on.nodes.includes(input.unique_id) && input !== node) {
+    const call = input.resource_type === 'source' ? `source('${input.source_name}', '${input.name}')` : `ref('${input.name}')`
+    fail('hidden-reference', `${call} was not reached when the project was parsed, so nothing says to build it first.`)
+  }
+  if (setting.unitTest) {
+    context.inputs.add(input)
+    return cteRelation(context, input)
+  }
+  const location = setting.venue?.locate?.(input)
+  if (!location && input.resource_type !== 'source' && input.config.materialized === 'ephemeral') {
+    context.inlined.add(input)
+    return cteRelation(context, input)
+  }
+  context.inputs.add(input)
+  const relation = ownRelation(run.project, context.dialect, input, location)
+  if (run.options.flags.empty && node && node.resource_type !== 'operation') return relation.with({ filter: '1 = 0' })
+  const eventTime = input.config.event_time
+  if (!setting.batch || !eventTime) return relation
+  const [start, end] = [setting.batch.start, setting.batch.end].map((bound) => native.eventTimeLiteral(bound))
+  return relation.with({ filter: `${eventTime} >= ${start} and ${eventTime} < ${end}` })
+}
+
+/** While parsing, nothing can be looked up yet; dbt gives the node's own relation. */
+function placeholder(context: Context): Relation {
+  return context.node ? relationOf(context, context.node) : blankRelation(context)
+}
+
+export function resolveRef({ run, packageName }: Context, ref: RefArgs): ManifestNode {
+  const name = `${ref.package ? `${ref.package}.` : ''}${ref.name}${ref.version === null ? '' : ` (version ${ref.version})`}`
+  return run.project.resolveRef(ref, packageName) ?? fail('reference', `ref() names ${name}, which is not an enabled model, seed or snapshot.`)
+}
+
+export function refFunction(context: Context, give: (input: Input) => Value = (input) => inputRelation(context, input)): Value {
+  return new HostFunction('ref', (args, kwargs) => {
+    if (args.length < 1 || args.length > 2) throw templateError('type', `ref() takes 1 or 2 names (${args.length} given)`)
+    if (args.some((name) => typeof name !== 'string')) throw templateError('type', 'The names given to ref() must be strings.')
+    const version = kwargs.get('version') ?? kwargs.get('v')
+    const ref: RefArgs = {
+      name: str(args.at(-1) ?? ''),
+      package: args.length === 2 ? str(args[0] ?? '') : null,
+      version: isNothing(version) ? null : (toJs(version) as string | number),
+    }
+    if (context.execute) return give(resolveRef(context, ref))
+    context.calls.refs.push(ref)
+    return placeholder(context)
+  })
+}
+
+export function sourceFunction(context: Context, give: (input: Input) => Value = (input) => inputRelation(context, input)): Value {
+  return hostFunction('source', ['source_name', 'table_name'], (sourceName, tableName) => {
+    const [source, table] = [str(sourceName), str(tableName)]
+    if (!context.execute) {
+      context.calls.sources.push([source, table])
+      return placeholder(context)
+    }
+    const found = context.run.project.resolveSource(source, table, context.packageName)
+    return give(found ?? fail('reference', `source() names ${source}.${table}, which is not an enabled source.`))
+  })
+}
+
+/** Renders a `ref()` or `source()` that YAML holds as text, whether or not the node depends on it. */
+export async function resolveCall(context: Context, call: string): Promise<Input | undefined> {
+  let found: Input | undefined
+  const give = (input: Input): Value => {
+    found = input
+    return null
+  }
+  const scope = { ref: refFunction(context, give), source: sourceFunction(context, give) }
+  if (/^\s*(ref|source)\s*\(/.test(call)) await context.run.snippet(`{{ ${call} }}`).render(scope)
+  return found
+}

@@ -1,0 +1,43 @@
+import { Dict, fromJs, getAttribute, iterate, str, toJs, Undefined, type Value } from '@dvt/jinja'
+
+export function isNothing(value: Value | undefined): value is null | undefined | Undefined {
+  return value === null || value === undefined || value instanceof Undefined
+}
+
+export function optionalText(value: Value | undefined): string | null {
+  return isNothing(value) ? null : str(value)
+}
+
+/** dbt takes one name wherever it takes a list of them. */
+export function texts(value: Value | undefined): string[] {
+  if (isNothing(value) || value === '') return []
+  return typeof value === 'string' ? [value] : iterate(value).map(str)
+}
+
+/** `value.name`, or None. */
+export function field(value: Value | undefined, name: string): Value {
+  if (isNothing(value)) return null
+  const found = value instanceof Dict ? value.get(name) : getAttribute(value, name)
+  return isNothing(found) ? null : found
+}
+
+export function dict(entries: Readonly<Record<string, Value>>): Dict {
+  return new Dict(Object.entries(entries))
+}
+
+export function record(data: unknown): Record<string, unknown> {
+  return typeof data === 'object' && data !== null && !Array.isArray(data) ? (data as Record<string, unknown>) : {}
+}
+
+export function toRecord(value: Value): Record<string, unknown> {
+  return record(toJs(value))
+}
+
+/** A member of the manifest as templates see it: in dbt's shape, without what dvt adds. */
+export function manifestValue(member: object): Value {
+  return fromJs({ ...member, dvt: null })
+}
+
+export function own<Item>(table: Readonly<Record<string, Item>>, key: string): Item | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined
+}
