@@ -41,6 +41,8 @@ export interface Adapter<Profile = unknown, Session extends Connection = Connect
   readonly aliases?: Readonly<Record<string, string>>
   /** Where models land by default: `target.database` and `target.schema`. */
   location(profile: Profile): SchemaName
+  /** The schema of a source that names none. Default: the source's own name. */
+  sourceSchema?(sourceName: string, profile: Profile, projectDir: string): string
   /** Names the server or file, without secrets: `db.example.com:5432/shop`. Shown in logs; ties cache entries and locks to their origin. */
   address(profile: Profile, projectDir: string): string
   readonly dialect: Dialect

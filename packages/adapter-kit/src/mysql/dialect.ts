@@ -1,0 +1,20 @@
+import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
+
+import type { MysqlFlavor } from './flavor.ts'
+import { mysqlLiteral } from './literals.ts'
+import { mysqlMacros } from './macros.ts'
+import { mysqlNames } from './names.ts'
+import { mysqlNative } from './native.ts'
+import { readColumn } from './reading.ts'
+import { storeColumn } from './storing.ts'
+
+export function mysqlDialect(flavor: MysqlFlavor): Dialect {
+  return defineDialect({
+    names: mysqlNames,
+    literal: mysqlLiteral,
+    readColumn,
+    storeColumn: (column) => storeColumn(flavor, column),
+    native: mysqlNative,
+    macros: mysqlMacros(flavor),
+  })
+}
