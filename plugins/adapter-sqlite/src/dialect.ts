@@ -1,0 +1,17 @@
+import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
+
+import { sqliteLiteral } from './literals.ts'
+import { sqliteMacros } from './macros.ts'
+import { sqliteNames } from './names.ts'
+import { sqliteNative } from './native.ts'
+import { readColumn } from './reading.ts'
+import { storeColumn } from './storing.ts'
+
+export const dialect: Dialect = defineDialect({
+  names: sqliteNames,
+  literal: sqliteLiteral,
+  readColumn,
+  storeColumn,
+  native: sqliteNative,
+  macros: sqliteMacros,
+})

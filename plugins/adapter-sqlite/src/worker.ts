@@ -1,0 +1,96 @@
+import type { MessagePort } from 'node:worker_threads'
+
+import type * as Driver from '@photostructure/sqlite'
+
+export type Value = null | bigint | number | string | Uint8Array
+
+export type Request =
+  | {
+      readonly kind: 'open'
+      readonly path: string
+      readonly readOnly: boolean
+      readonly timeout: number
+      readonly extensions: readonly string[]
+      readonly invalidFunction: string
+    }
+  /** Runs the first statement of `sql`. A blob is the only kind of value that the driver binds faithfully. */
+  | { readonly kind: 'run'; readonly sql: string; readonly maxRows: number; readonly blob?: Uint8Array }
+  | { readonly kind: 'close' }
+
+export interface Outcome {
+  readonly columns: readonly { readonly name: string; readonly type: string | null }[]
+  readonly rows: readonly (readonly Value[])[]
+  readonly changes: number
+  /** How much of the SQL the statement took up. */
+  readonly length: number
+}
+
+export interface Failure {
+  readonly message: string
+  /** SQLite's primary result code. */
+  readonly code: number | undefined
+}
+
+export type Reply = { readonly inTransaction: boolean } & ({ readonly outcome: Outcome } | { readonly failure: Failure })
+
+/** The body of the thread that owns a database. It is sent there as text, so it may use nothing but its arguments. */
+export function serve(port: MessagePort, driver: typeof Driver, crypto: typeof import('node:crypto')): void {
+  const nothing: Outcome = { columns: [], rows: [], changes: 0, length: 0 }
+  let database: Driver.DatabaseSyncInstance | undefined
+
+  function open(request: Request & { kind: 'open' }): Driver.DatabaseSyncInstance {
+    const opened = new driver.DatabaseSync(request.path, {
+      readOnly: request.readOnly,
+      timeout: request.timeout,
+      allowExtension: request.extensions.length > 0,
+      enableForeignKeyConstraints: false,
+    })
+    opened.function('md5', { deterministic: true, useBigIntArguments: true }, (value: Value) =>
+      value === null
+        ? null
+        : crypto
+            .createHash('md5')
+            .update(typeof value === 'object' ? value : String(value))
+            .digest('hex'),
+    )
+    opened.function(request.invalidFunction, { varargs: true, directOnly: true }, (...details: Value[]) => {
+      throw new Error(`${request.invalidFunction} ${details.join(' ')}`)
+    })
+    for (const path of request.extensions) opened.loadExtension(path)
+    // Otherwise SQL could load further libraries with load_extension().
+    if (request.extensions.length > 0) opened.enableLoadExtension(false)
+    return opened
+  }
+
+  function run(opened: Driver.DatabaseSyncInstance, { sql, maxRows, blob }: Request & { kind: 'run' }): Outcome {
+    const statement = opened.prepare(sql, { readBigInts: true, returnArrays: true })
+    const length = blob ? sql.length : (statement.expandedSQL?.length ?? sql.length)
+    const columns = statement.columns()
+    if (columns.length === 0) return { ...nothing, length, changes: Number(statement.run(...(blob ? [blob] : [])).changes) }
+    const rows: Value[][] = []
+    for (const row of statement.iterate()) {
+      if (rows.length >= maxRows) break
+      rows.push(row)
+    }
+    return { columns, rows, length, changes: 0 }
+  }
+
+  function handle(request: Request): Outcome {
+    if (request.kind === 'run' && database) return run(database, request)
+    database?.close()
+    database = undefined
+    if (request.kind === 'open') database = open(request)
+    return nothing
+  }
+
+  port.on('message', (request: Request) => {
+    let result: { outcome: Outcome } | { failure: Failure }
+    try {
+      result = { outcome: handle(request) }
+    } catch (error) {
+      const { message, errcode } = error as Error & { errcode?: number }
+      result = { failure: { message, code: errcode === undefined ? undefined : errcode & 0xff } }
+    }
+    port.postMessage({ ...result, inTransaction: database?.isTransaction ?? false } satisfies Reply)
+  })
+}
