@@ -1,9 +1,13 @@
 import type { Recipe } from '../recipe.ts'
+import { mariadb } from './mariadb.ts'
 import { mysql } from './mysql.ts'
+import { mysql5 } from './mysql5.ts'
 import { postgres } from './postgres.ts'
 
 const named = {
+  mariadb,
   mysql,
+  mysql5,
   postgres,
 }
 
