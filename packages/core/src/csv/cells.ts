@@ -24,17 +24,24 @@ export async function readCells(
 ): Promise<Cells> {
   const path = await readablePath(scratch, csv)
   const layout = await sniffLayout(scratch, path, csv.delimiter).catch((cause: unknown) => Promise.reject(unreadable(csv, cause)))
-  const read = (width: number, lenience: string): Promise<unknown> => {
+  const read = async (width: number, lenience: string): Promise<void> => {
     const columns = Array.from({ length: width }, (_, index) => `${cellName(index)}: 'VARCHAR'`).join(', ')
     const shape = `auto_detect = false, delim = ${quoteText(layout.delimiter)}, skip = ${layout.skip}, columns = {${columns}}`
     const nulls = `nullstr = [${['', ...nullWords].map(quoteText).join(', ')}], allow_quoted_nulls = false`
     const options = `${csvOptions}, ${shape}, ${nulls}, max_line_size = ${maxLineBytes}, buffer_size = ${2 * maxLineBytes}${lenience}`
-    const run = (parallel: boolean): Promise<unknown> =>
-      scratch.run(`create temp table ${table} as from read_csv(${quoteText(path)}, ${options}, parallel = ${parallel})`)
-    // Only the parallel reader reports a quote that is never closed, but it gives up on some cells that hold line ends.
-    return run(true).catch((cause: unknown) =>
-      /parallel (CSV reader|scanner)/i.test(String(cause)) ? run(false) : Promise.reject(cause),
-    )
+    const from = (more: string): string => `from read_csv(${quoteText(path)}, ${options}${more})`
+    try {
+      await scratch.run(`create temp table ${table} as ${from('')}`)
+    } catch (cause) {
+      // The parallel reader fails on cells that hold CSV-like lines. The serial one does not, but silently drops a row whose quote
+      // is never closed, unless it is not strict; so the two serial readings must agree.
+      const openQuote = /unterminated quote/.test(String(cause))
+      if (openQuote && lenience !== '') throw cause
+      await scratch.run(`create temp table ${table} as ${from(', parallel = false')}`)
+      if (!openQuote) return
+      const agree = `select count(*) = (select count(*) from ${table}) ${from(', parallel = false, strict_mode = false')}`
+      if ((await scratch.rows(agree).catch(() => []))[0]?.[0] !== 'true') throw cause
+    }
   }
   try {
     await read(layout.width, '')

@@ -61,7 +61,7 @@ describe('a file as people save it', () => {
   ])("%s: the clean file's table", async ([name, content]) => {
     expect(await read(content!)).toMatchObject({
       ...table,
-      warnings: name!.includes('title') ? expect.stringContaining('title') : '',
+      warnings: expect.stringMatching(name!.includes('title') ? /title/ : /^$/),
     })
   })
 
