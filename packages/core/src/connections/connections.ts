@@ -1,14 +1,14 @@
-import { DvtError, type FileStore, type Storage } from '@dvt/adapter-sdk'
+import { DvtError, type FileStore, type SchemaName, type Storage, z } from '@dvt/adapter-sdk'
+import type { ConnectionDefaults, Output, Profile } from '@dvt/project'
 
-import type { Access, ConnectionHandle, EngineHandle, PluginLookup, StorageHandle } from './handles.ts'
+import type { Access, ConnectionHandle, EngineHandle, Plugin, PluginLookup, StorageHandle } from './handles.ts'
 import type { Redactor } from './redactor.ts'
 import { SessionPool } from './session-pool.ts'
-import { invalidOutput, validateOutput, type ValidOutput } from './validate-output.ts'
+import { invalidOutput, sketchOutput, validateOutput, type ValidOutput } from './validate-output.ts'
 
 export interface ConnectionsOptions {
   readonly projectDir: string
-  /** Renders one output of the profile, or rejects with DVT101. */
-  readonly renderOutput: (name: string) => Promise<Readonly<Record<string, unknown>>>
+  readonly profile: Pick<Profile, 'name' | 'outputs' | 'resolve'>
   readonly findPlugin: PluginLookup
   readonly redactor: Redactor
   /** The run's `DuckDBInstance`. */
@@ -21,6 +21,7 @@ export interface ConnectionsOptions {
 export class Connections {
   readonly #options: ConnectionsOptions
   readonly #handles = new Map<string, Promise<ConnectionHandle>>()
+  readonly #plugins = new Map<string, Plugin>()
   readonly #pools: SessionPool[] = []
   readonly #stores: Promise<FileStore>[] = []
   readonly #writable = new Set<string>()
@@ -32,6 +33,31 @@ export class Connections {
   /** Sessions are read-only, and create no file, unless their output is named here before the first one opens. */
   allowWrites(names: Iterable<string>): void {
     for (const name of names) this.#writable.add(name)
+  }
+
+  /** What parsing needs of an output. It connects to nothing, and lets pass what only connecting needs. */
+  async describe(output: Output): Promise<ConnectionDefaults> {
+    try {
+      const fields = await output.peek()
+      // If `type` is what could not be rendered, rendering says why.
+      const plugin = await this.#pluginOf(output.name, 'type' in fields ? fields : await output.render())
+      const { profile, publicFields, threads = 1 } = sketchOutput(output.name, plugin, fields, this.#options.redactor)
+      const type = String(fields['type'])
+      const location: Partial<SchemaName> =
+        plugin.kind === 'engine' ? plugin.location(profile) : { schema: z.string().safeParse(fields['schema']).data }
+      const { database = null, schema = '' } = location
+      const spellings = Object.entries(plugin.aliases ?? {}).filter(([, field]) => field in publicFields)
+      const aliased = Object.fromEntries(spellings.map(([alias, field]) => [alias, publicFields[field]]))
+      const names = { name: output.name, target_name: output.name, profile_name: this.#options.profile.name }
+      return { type, database, schema, target: { ...aliased, database, ...publicFields, schema, type, threads, ...names } }
+    } catch (error) {
+      throw error instanceof DvtError ? error.at(output.place) : error
+    }
+  }
+
+  /** The plugin for a type that `describe` or `get` has met. */
+  plugin(type: string): Plugin | undefined {
+    return this.#plugins.get(type)
   }
 
   get(name: string): Promise<ConnectionHandle> {
@@ -65,12 +91,11 @@ export class Connections {
   }
 
   async #open(name: string): Promise<ConnectionHandle> {
-    const { projectDir, renderOutput, findPlugin, redactor, duckdb, signal, onRetry } = this.#options
-    const fields = await renderOutput(name)
-    const type = fields['type']
-    if (typeof type !== 'string') throw invalidOutput(name, "'type' is required")
+    const { projectDir, profile, redactor, duckdb, signal, onRetry } = this.#options
+    const written = profile.outputs.get(name) ?? profile.resolve(name)
     try {
-      const plugin = await findPlugin(type)
+      const fields = { ...(await written.render()), read_only: await written.readOnly() }
+      const plugin = await this.#pluginOf(name, fields)
       const output = validateOutput(name, plugin, fields, redactor)
       if (plugin.kind === 'storage') return this.#storageHandle(plugin, output)
 
@@ -98,8 +123,16 @@ export class Connections {
         acquire: () => pool.acquire(),
       }
     } catch (error) {
-      throw error instanceof DvtError ? error.at({ connection: name }) : error
+      throw error instanceof DvtError ? error.at(written.place) : error
     }
+  }
+
+  async #pluginOf(name: string, fields: Readonly<Record<string, unknown>>): Promise<Plugin> {
+    const type = fields['type']
+    if (typeof type !== 'string') throw invalidOutput(name, "'type' is required")
+    const plugin = await this.#options.findPlugin(type)
+    this.#plugins.set(type, plugin)
+    return plugin
   }
 
   #storageHandle(storage: Storage, output: ValidOutput): StorageHandle {

@@ -6,7 +6,12 @@ const wholeWordBelow = 8
 /** Artifact fields that name things. Masking `test` in `test.shop.unique_id` would break the file and give the password away. */
 const namingKeys: ReadonlySet<string> = new Set([
   'unique_id',
+  'uniqueId',
   'resource_type',
+  'resourceType',
+  'kind',
+  'level',
+  'logPath',
   'name',
   'package_name',
   'status',
@@ -66,6 +71,11 @@ export class Redactor {
   /** A copy of plain data with its text masked. Keys, and the fields that name things, stay. */
   data<Data>(data: Data): Data {
     return this.#pattern ? (this.#masked(data) as Data) : data
+  }
+
+  /** `data`, for JSON text. */
+  json(text: string): string {
+    return this.text(text) === text ? text : JSON.stringify(this.#masked(JSON.parse(text)))
   }
 
   #masked(value: unknown): unknown {

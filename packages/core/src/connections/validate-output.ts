@@ -27,7 +27,7 @@ export function invalidOutput(name: string, problem: string): DvtError {
     code: 'DVT103',
     message: `Output '${name}' is not valid: ${problem}.`,
     fix: 'Correct that output in profiles.yml.',
-    place: { file: 'profiles.yml', connection: name },
+    place: { connection: name },
   })
 }
 
@@ -57,28 +57,49 @@ function ownFields(name: string, plugin: Plugin, fields: Fields): Fields {
   return Object.fromEntries(own)
 }
 
+/** Gives the output's secrets to the redactor, and returns a function that strips them from its parsed profile. */
+function guardSecrets(plugin: Plugin, own: Fields, redactor: Redactor): (profile: Fields) => Fields {
+  const { secrets, publicFields } = separateSecrets(plugin.profile, own)
+  // With `user: shop, password: shop`, masking every `shop` would hide nothing, and would show what the password is.
+  const shown = new Set([plugin.type, ...Object.values(publicFields)])
+  const hidden = secrets.filter((secret) => !shown.has(secret))
+  for (const secret of hidden) redactor.add(secret)
+  // A schema may rename or move a secret as it parses, so what it returns is searched by value as well.
+  const holdsSecret = (value: unknown): boolean => hidden.some((secret) => JSON.stringify(value)?.includes(JSON.stringify(secret)))
+  return (profile) => {
+    const parsedFields = Object.entries(separateSecrets(plugin.profile, profile).publicFields)
+    return { ...publicFields, ...Object.fromEntries(parsedFields.filter(([, value]) => !holdsSecret(value))) }
+  }
+}
+
 /** Checks a rendered output against its plugin's schema. Its secrets reach the redactor first, so no message can show them. */
 export function validateOutput(name: string, plugin: Plugin, fields: Fields, redactor: Redactor): ValidOutput {
   const own = ownFields(name, plugin, fields)
-  const written = separateSecrets(plugin.profile, own)
-  // With `user: shop, password: shop`, masking every `shop` would hide nothing, and would show what the password is.
-  const shown = new Set([plugin.type, ...Object.values(written.publicFields)])
-  for (const secret of written.secrets) if (!shown.has(secret)) redactor.add(secret)
-
+  const withoutSecrets = guardSecrets(plugin, own, redactor)
   const common = parsed(name, commonFields, fields)
   const profile = parsed(name, plugin.profile, own) as Fields
-  // A schema may rename or move a secret as it parses, so what it returns is searched by value as well.
-  const defaults = Object.entries(separateSecrets(plugin.profile, profile).publicFields).filter(
-    ([, value]) =>
-      !written.secrets.some((secret) => !shown.has(secret) && JSON.stringify(value)?.includes(JSON.stringify(secret))),
-  )
   return {
     name,
     profile,
-    publicFields: { ...written.publicFields, ...Object.fromEntries(defaults) },
+    publicFields: withoutSecrets(profile),
     threads: common.threads ?? undefined,
     readOnly: common.read_only ?? false,
     loadMethod: common.load_method ?? undefined,
     loaderSchema: common.loader_schema ?? undefined,
   }
+}
+
+/** As much of an output as is valid. Parsing names every node's schema, and must not need the password of an output that is not used. */
+export function sketchOutput(
+  name: string,
+  plugin: Plugin,
+  fields: Fields,
+  redactor: Redactor,
+): Pick<ValidOutput, 'profile' | 'publicFields' | 'threads'> {
+  const own = ownFields(name, plugin, fields)
+  const withoutSecrets = guardSecrets(plugin, own, redactor)
+  const shape: Readonly<Record<string, z.ZodType>> = plugin.profile instanceof z.ZodObject ? plugin.profile.shape : {}
+  const valid = Object.entries(shape).map(([key, field]) => [key, field.safeParse(own[key]).data ?? own[key]])
+  const profile = (plugin.profile.safeParse(own).data ?? { ...own, ...Object.fromEntries(valid) }) as Fields
+  return { profile, publicFields: withoutSecrets(profile), threads: commonFields.safeParse(fields).data?.threads ?? undefined }
 }

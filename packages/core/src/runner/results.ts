@@ -63,6 +63,10 @@ export interface Outcome {
   readonly movement?: Movement
   readonly problems?: readonly Problem[]
   readonly compiledCode?: string
+  /** What the engine said, under dbt's names. */
+  readonly adapterResponse?: Readonly<Record<string, unknown>>
+  /** Of a microbatch model, each as `[start, end]`. */
+  readonly batches?: { readonly successful: string[][]; readonly failed: string[][] }
   /** From `show`. */
   readonly table?: Table
 }

@@ -1,19 +1,20 @@
-export interface Schedule {
+export interface Schedule<Job> {
   /** Every vertex's parents. A vertex that is not a job only passes order, and failure, on to its children. */
   readonly parents: ReadonlyMap<string, readonly string[]>
-  /** The vertices to run, each with the connections on which it takes a thread. */
-  readonly jobs: ReadonlyMap<string, readonly string[]>
+  /** The vertices to run, each of which takes a thread on every connection that it `uses`. */
+  readonly jobs: ReadonlyMap<string, Job>
   readonly threads: (connection: string) => number
   /** Resolves to whether its children may run. It must not reject. */
-  readonly run: (id: string) => Promise<boolean>
+  readonly run: (job: Job) => Promise<boolean>
   /** `failed` is the ancestor that failed; undefined if the run was stopped. */
-  readonly skip: (id: string, failed: string | undefined) => void
+  readonly skip: (job: Job, failed: Job | undefined) => void
   /** Once it aborts, nothing more is started. */
   readonly stop: AbortSignal
 }
 
 /** Runs each job as soon as its parents have finished and all of its connections have a thread free. */
-export function runSchedule({ parents, jobs, threads, run, skip, stop }: Schedule): Promise<void> {
+export function runSchedule<Job extends { readonly uses: readonly string[] }>(schedule: Schedule<Job>): Promise<void> {
+  const { parents, jobs, threads, run, skip, stop } = schedule
   const waitingFor = new Map<string, number>()
   const children = new Map<string, string[]>([...parents.keys()].map((id) => [id, []]))
   for (const [id, ids] of parents) {
@@ -22,14 +23,14 @@ export function runSchedule({ parents, jobs, threads, run, skip, stop }: Schedul
     for (const parent of present) children.get(parent)?.push(id)
   }
 
-  const failedAncestor = new Map<string, string>()
+  const failedAncestor = new Map<string, Job>()
   const busy = new Map<string, number>()
   const unblocked = [...parents.keys()].filter((id) => waitingFor.get(id) === 0)
   // One queue for each set of connections, so that finding a job that fits does not scan thousands that do not.
-  const queues = new Map<string, { readonly connections: readonly string[]; readonly ids: string[] }>()
+  const queues = new Map<string, { readonly connections: readonly string[]; readonly waiting: [string, Job][] }>()
   let running = 0
 
-  function finish(id: string, failed: string | undefined): void {
+  function finish(id: string, failed: Job | undefined): void {
     for (const child of children.get(id) ?? []) {
       if (failed !== undefined && !failedAncestor.has(child)) failedAncestor.set(child, failed)
       const left = (waitingFor.get(child) ?? 0) - 1
@@ -39,17 +40,17 @@ export function runSchedule({ parents, jobs, threads, run, skip, stop }: Schedul
   }
 
   function admit(id: string): void {
-    const connections = jobs.get(id)
+    const job = jobs.get(id)
     const failed = failedAncestor.get(id)
-    if (!connections || failed !== undefined || stop.aborted) {
-      if (connections) skip(id, failed)
+    if (!job || failed !== undefined || stop.aborted) {
+      if (job) skip(job, failed)
       finish(id, failed)
       return
     }
-    const key = JSON.stringify(connections.toSorted())
-    const queue = queues.get(key) ?? { connections, ids: [] }
+    const key = JSON.stringify(job.uses.toSorted())
+    const queue = queues.get(key) ?? { connections: job.uses, waiting: [] }
     queues.set(key, queue)
-    queue.ids.push(id)
+    queue.waiting.push([id, job])
   }
 
   function occupy(connections: readonly string[], change: 1 | -1): void {
@@ -58,27 +59,27 @@ export function runSchedule({ parents, jobs, threads, run, skip, stop }: Schedul
   }
 
   return new Promise((resolve, reject) => {
-    function start(id: string, connections: readonly string[]): void {
-      occupy(connections, 1)
-      run(id)
+    function start(id: string, job: Job): void {
+      occupy(job.uses, 1)
+      run(job)
         .then((succeeded) => {
-          occupy(connections, -1)
-          finish(id, succeeded ? undefined : id)
+          occupy(job.uses, -1)
+          finish(id, succeeded ? undefined : job)
           advance()
         })
         .catch(reject)
     }
 
     function advance(): void {
-      if (stop.aborted) for (const { ids } of queues.values()) unblocked.push(...ids.splice(0))
+      if (stop.aborted) for (const { waiting } of queues.values()) for (const [id] of waiting.splice(0)) unblocked.push(id)
       for (const id of unblocked) admit(id)
       unblocked.length = 0
       // Jobs that need several connections go first, or a stream of single ones would keep them waiting to the end.
-      for (const { connections, ids } of [...queues.values()].toSorted((a, b) => b.connections.length - a.connections.length)) {
+      for (const { connections, waiting } of [...queues.values()].toSorted((a, b) => b.connections.length - a.connections.length)) {
         while (connections.every((connection) => (busy.get(connection) ?? 0) < threads(connection))) {
-          const id = ids.shift()
-          if (id === undefined) break
-          start(id, connections)
+          const next = waiting.shift()
+          if (!next) break
+          start(...next)
         }
       }
       if (running === 0) resolve()

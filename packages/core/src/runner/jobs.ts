@@ -1,0 +1,67 @@
+import { engineError } from '@dvt/adapter-sdk'
+import { type GraphMember, isManifestNode, type ManifestNode } from '@dvt/project'
+
+import type { Route } from '../router/index.ts'
+import type { Invocation } from './invocation.ts'
+import { Problems } from './problems.ts'
+import type { NodeInfo, Outcome } from './results.ts'
+import { examine, explained, type RoutedNode } from './routed-node.ts'
+
+/** What a command does with one member of the graph. */
+export interface Job<Result extends Outcome = Outcome> {
+  readonly info: NodeInfo
+  /** The outputs on which it takes a thread. */
+  readonly uses: readonly string[]
+  /** The output that it writes to. */
+  readonly writes?: string
+  work(): Promise<Result>
+}
+
+function labelOf(member: GraphMember): string {
+  if (member.resource_type === 'source') return `${member.source_name}.${member.name}`
+  if (member.resource_type === 'unit_test') return `${member.model}::${member.name}`
+  const built = member.resource_type === 'model' || member.resource_type === 'seed' || member.resource_type === 'snapshot'
+  return built ? [member.schema, member.alias].filter(Boolean).join('.') : member.name
+}
+
+export function describeMember(invocation: Invocation, member: GraphMember, route?: Pick<Route, 'target' | 'path'> & Partial<Route>): NodeInfo {
+  const info: NodeInfo = {
+    uniqueId: member.unique_id,
+    name: member.name,
+    resourceType: member.resource_type,
+    label: labelOf(member),
+    file: member.dvt.file,
+    materialized: isManifestNode(member) ? (route?.materialized ?? member.config.materialized) : undefined,
+    target: route?.target,
+    path: route?.path,
+  }
+  invocation.nodeInfo.set(info.uniqueId, info)
+  return info
+}
+
+export interface NodeWork<Result> {
+  /** What the job reports as, if not the node: a unit test runs where its model does. */
+  readonly as?: GraphMember
+  readonly writes?: boolean
+  work(routed: RoutedNode): Promise<Result>
+}
+
+/** A job that routes the node, and fails with whatever is wrong with it. */
+export function nodeJob<Result extends Outcome>(invocation: Invocation, node: ManifestNode, task: NodeWork<Result>): Job<Result> {
+  const { route, problems } = examine(invocation, node)
+  const info = describeMember(invocation, task.as ?? node, route)
+  if (!route || problems.length > 0) return { info, uses: [], work: () => Promise.reject(new Problems(problems)) }
+
+  const routed = { node, route, info }
+  // A federated test that stores nothing never touches its nominal target.
+  const touchesTarget = task.writes === true || route.dialect === 'native' || route.inputs.length === 0
+  return {
+    info,
+    uses: [...new Set([...(touchesTarget ? [route.target] : []), ...route.inputs.map((input) => input.connection)])],
+    writes: task.writes ? route.target : undefined,
+    work: () =>
+      task.work(routed).catch((error: unknown) => {
+        throw invocation.signal.aborted ? engineError('cancelled', 'Cancelled before it had finished.') : explained(error, routed)
+      }),
+  }
+}

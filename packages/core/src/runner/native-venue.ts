@@ -1,0 +1,46 @@
+import { DvtError } from '@dvt/adapter-sdk'
+import type { Location, Venue } from '@dvt/runtime'
+
+import type { Lease } from '../connections/index.ts'
+import type { RouteInput } from '../router/index.ts'
+import type { Invocation } from './invocation.ts'
+
+export interface NativePlace {
+  readonly target: string
+  /** Those that are deferred are found, or copied, before `work` starts. */
+  readonly inputs?: readonly RouteInput[]
+  /** Default: the invocation's. */
+  readonly signal?: AbortSignal
+}
+
+/** Runs `work` on one output, in its own dialect. A session is taken only if SQL is run, and is the same one throughout. */
+export async function onEngine<Result>(
+  invocation: Invocation,
+  { target, inputs = [], signal = invocation.signal }: NativePlace,
+  work: (venue: Venue) => Promise<Result>,
+): Promise<Result> {
+  const handle = await invocation.connections.engine(target)
+  const locations = new Map<string, Location>()
+  for (const { id } of inputs) {
+    const relation = await invocation.deferred.get(id)?.on(handle)
+    if (relation) locations.set(id, { ...relation, exact: true })
+  }
+
+  let lease: Promise<Lease> | undefined
+  const release = async (outcome: 'reuse' | 'discard'): Promise<void> => (await lease?.catch(() => undefined))?.release(outcome)
+  try {
+    const result = await work({
+      connection: target,
+      engine: handle.adapter,
+      target: invocation.described(target)?.target ?? {},
+      session: async () => (await (lease ??= handle.acquire())).session,
+      locate: (input) => locations.get(input.unique_id),
+      signal,
+    })
+    await release('reuse')
+    return result
+  } catch (error) {
+    await release('discard')
+    throw error instanceof DvtError && error.fault === 'engine' ? error.at({ connection: target }) : error
+  }
+}
