@@ -1,6 +1,7 @@
-export type { Plugin, PluginLookup } from './connections/index.ts'
+export type { ConnectionHandle, EngineHandle, Plugin, PluginLookup, StorageHandle } from './connections/index.ts'
 export * from './lane/index.ts'
 export type { Path } from './router/index.ts'
+export { type Commands, createCommands } from './runner/commands/index.ts'
 export type * from './runner/events.ts'
 export type * from './runner/options.ts'
 export type * from './runner/results.ts'

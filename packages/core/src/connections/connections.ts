@@ -22,6 +22,7 @@ export class Connections {
   readonly #options: ConnectionsOptions
   readonly #handles = new Map<string, Promise<ConnectionHandle>>()
   readonly #plugins = new Map<string, Plugin>()
+  readonly #sketches = new Map<string, { readonly plugin: Plugin; readonly profile: unknown }>()
   readonly #pools: SessionPool[] = []
   readonly #stores: Promise<FileStore>[] = []
   readonly #writable = new Set<string>()
@@ -42,6 +43,7 @@ export class Connections {
       // If `type` is what could not be rendered, rendering says why.
       const plugin = await this.#pluginOf(output.name, 'type' in fields ? fields : await output.render())
       const { profile, publicFields, threads = 1 } = sketchOutput(output.name, plugin, fields, this.#options.redactor)
+      this.#sketches.set(output.name, { plugin, profile })
       const type = String(fields['type'])
       const location: Partial<SchemaName> =
         plugin.kind === 'engine' ? plugin.location(profile) : { schema: z.string().safeParse(fields['schema']).data }
@@ -53,6 +55,12 @@ export class Connections {
     } catch (error) {
       throw error instanceof DvtError ? error.at(output.place) : error
     }
+  }
+
+  /** The schema of a source that names none, on an output that has been described. */
+  sourceSchema(output: string, sourceName: string): string {
+    const { plugin, profile } = this.#sketches.get(output) ?? {}
+    return (plugin?.kind === 'engine' && plugin.sourceSchema?.(sourceName, profile, this.#options.projectDir)) || sourceName
   }
 
   /** The plugin for a type that `describe` or `get` has met. */

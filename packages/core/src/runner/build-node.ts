@@ -4,7 +4,7 @@ import type { LaneNode, NodeOutcome } from '../lane/index.ts'
 import type { Invocation } from './invocation.ts'
 import { onEngine } from './native-venue.ts'
 import { fromLane, fromRuntime, movementOf } from './outcomes.ts'
-import { storedAt } from './relations.ts'
+import { createSchemaOf, storedAt } from './relations.ts'
 import { federationOf, renderLaneNode, renderQuery } from './rendering.ts'
 import type { Outcome } from './results.ts'
 import type { RoutedNode } from './routed-node.ts'
@@ -33,7 +33,9 @@ async function overStagedRows(
 ): Promise<Outcome> {
   const { node, route } = routed
   const query = await renderQuery(invocation, routed)
-  const staged = await invocation.lane.stage(query, await storedAt(invocation, node, route.target), node.config)
+  const beside = await storedAt(invocation, node, route.target)
+  await createSchemaOf(invocation, beside)
+  const staged = await invocation.lane.stage(query, beside, node.config)
   try {
     const outcome = await onEngine(invocation, { target: route.target }, (venue) =>
       work(venue, `select * from ${venue.engine.dialect.relation(staged.relation)}`),

@@ -3,7 +3,7 @@ import type { deferredRelations, ManifestNode } from '@dvt/project'
 
 import { type EngineHandle, requireWritable } from '../connections/index.ts'
 import type { Invocation } from './invocation.ts'
-import { exists, type Stored, storedAt } from './relations.ts'
+import { createSchemaOf, exists, type Stored, storedAt } from './relations.ts'
 
 type Recorded = NonNullable<ReturnType<ReturnType<typeof deferredRelations>['get']>>
 
@@ -36,6 +36,7 @@ export function deferralOf(invocation: Invocation, node: ManifestNode, recorded:
     // Under its own name, the next run would take the copy for this environment's build. It stays, because views may read it.
     const copied = runtime.storedName({ ...node, alias: `deferred__${node.alias}` }, target.adapter)
     invocation.emit({ kind: 'log', level: 'info', message: `Copying deferred ${node.name} from '${connection.name}' to '${target.name}'` })
+    await createSchemaOf(invocation, { connection: target, relation: copied })
     await lane.copy({
       name: node.name,
       input: { schema: connection.name, table: node.alias, connection, from: { kind: 'relation', relation }, config: node.config },

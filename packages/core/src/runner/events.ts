@@ -32,7 +32,7 @@ export type RunEvent =
   | {
       readonly kind: 'node-progress'
       readonly node: NodeInfo
-      readonly step: Exclude<LaneEvent, { kind: 'warning' | 'statement' }>
+      readonly step: Exclude<LaneEvent, { kind: 'warning' | 'statement' | 'note' }>
     }
   /** A skipped node finishes without having started. */
   | ({ readonly kind: 'node-finished'; readonly result: NodeResult } & Position)

@@ -102,6 +102,12 @@ async function parse<Options extends CommandOptions>(
   for (const error of project.errors) emit({ kind: 'error', problem: problemOf(error) })
 
   const outputOf = (connection: string | null): string => profile.resolve(connection).name
+  for (const table of Object.values(project.manifest.sources)) {
+    if (table.unrendered_schema !== null || table.dvt.errors.length > 0) continue
+    table.schema = connections.sourceSchema(outputOf(table.dvt.connection), table.source_name)
+    if (table.schema === table.source_name) continue
+    table.relation_name = runtimeOf(project).renderer.relationName(table, await project.connection(table.dvt.connection))
+  }
   const route = createRouter({
     manifest: project.manifest,
     defaultOutput: profile.target,

@@ -43,7 +43,6 @@ function cacheOptions(source: SourceNode): CacheOptions | undefined {
   if (source.meta['cache'] !== true) return undefined
   const meta = metaOf(cacheMeta, source.meta, source, displayName(source))
   return {
-    name: `${source.source_name}__${source.name}`,
     watermarkColumn: meta.watermark_column,
     uniqueKey: meta.unique_key,
     watermarkLookback: meta.watermark_lookback,
@@ -62,7 +61,7 @@ export function relationInput(member: Member, { connection, relation }: Stored):
     columns: columnOptions(member),
   } as const
   return member.resource_type === 'source'
-    ? { ...shared, role: 'source', config: member.meta, cache: cacheOptions(member) }
+    ? { ...shared, role: 'source', config: member.meta, cache: cacheOptions(member), cacheName: `${member.source_name}__${member.name}` }
     : { ...shared, role: 'ref', config: member.config }
 }
 

@@ -3,6 +3,7 @@ import type { Input as Member } from '@dvt/runtime'
 
 import type { ConnectionHandle } from '../connections/index.ts'
 import type { Invocation } from './invocation.ts'
+import { onEngine } from './native-venue.ts'
 
 /** Where a source or a built node is kept. */
 export interface Stored {
@@ -21,6 +22,24 @@ export async function storedAt(invocation: Invocation, member: Member, output = 
   const connection = await invocation.connections.get(output)
   const relation = connection.kind === 'engine' ? invocation.runtime.storedName(member, connection.adapter) : fileName(member)
   return { connection, relation }
+}
+
+/** The lane loads into schemas that exist. */
+export async function createSchemaOf(invocation: Invocation, { connection, relation: { database, schema } }: Stored): Promise<void> {
+  if (connection.kind === 'storage' || schema === undefined) return
+  await onEngine(invocation, { target: connection.name }, (venue) => invocation.runtime.ensureSchema({ database, schema }, venue))
+}
+
+/** Whether a view is one that the project builds, and so will build again. */
+export function projectViews(invocation: Invocation, connection: ConnectionHandle): (view: RelationName) => boolean {
+  const { project, runtime } = invocation
+  return (view) =>
+    connection.kind === 'engine' &&
+    Object.values(project.manifest.nodes).some((node) => {
+      if (node.relation_name === null || node.dvt.errors.length > 0) return false
+      const { schema, identifier } = runtime.storedName(node, connection.adapter)
+      return schema === view.schema && identifier === view.identifier && invocation.outputOf(node.dvt.connection) === connection.name
+    })
 }
 
 export async function exists(invocation: Invocation, member: Member, { connection, relation }: Stored): Promise<boolean> {

@@ -2,13 +2,15 @@ import type { Build, LaneNode, Query } from '../lane/index.ts'
 import { federate, type Federation, isFullRefresh } from './duckdb-venue.ts'
 import type { Invocation } from './invocation.ts'
 import { onEngine } from './native-venue.ts'
-import { storedAt } from './relations.ts'
+import { projectViews, storedAt } from './relations.ts'
 import type { RoutedNode } from './routed-node.ts'
 
 export async function buildOf(invocation: Invocation, { node, route }: RoutedNode): Promise<Build> {
   const { materialized } = route
+  const target = await storedAt(invocation, node, route.target)
   return {
-    target: await storedAt(invocation, node, route.target),
+    target,
+    ownsView: projectViews(invocation, target.connection),
     materialized: materialized === 'incremental' || materialized === 'f_incremental' ? materialized : 'table',
     config: node.config,
     fullRefresh: isFullRefresh(invocation, node),
@@ -25,10 +27,10 @@ export async function federationOf(invocation: Invocation, routed: RoutedNode): 
   return federate(invocation, info, route, { node, isIncremental })
 }
 
-export async function renderQuery(invocation: Invocation, routed: RoutedNode): Promise<Query & { readonly incremental: boolean }> {
+export async function renderQuery(invocation: Invocation, routed: RoutedNode): Promise<Query & { readonly sql: string; readonly incremental: boolean }> {
   const { venue, query } = await federationOf(invocation, routed)
   const { sql } = await invocation.runtime.compile(routed.node, venue)
-  return { ...query(sql), incremental: venue.isIncremental ?? false }
+  return { ...query(sql), sql, incremental: venue.isIncremental ?? false }
 }
 
 export async function renderLaneNode(invocation: Invocation, routed: RoutedNode): Promise<LaneNode> {

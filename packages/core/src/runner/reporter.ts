@@ -68,6 +68,7 @@ export function createReporter(listener: ((event: RunEvent) => void) | undefined
     policy,
     steps: (node) => (step) => {
       if (step.kind === 'warning') warn(step.warning, node)
+      else if (step.kind === 'note') emit({ kind: 'log', level: 'info', message: step.message, node })
       else if (step.kind === 'statement') emit({ ...step, node })
       else emit({ kind: 'node-progress', node, step: step.kind === 'retrying' ? { ...step, cause: plainProblem(step.cause) } : step })
     },

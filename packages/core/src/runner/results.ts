@@ -18,7 +18,7 @@ export interface NodeInfo {
   readonly resourceType: string
   /** `schema.alias` for what is built, else the name. */
   readonly label: string
-  readonly file: string
+  readonly file?: string
   readonly materialized?: string
   /** The output that it lands on. This and `path` are left out if it could not be routed. */
   readonly target?: string
