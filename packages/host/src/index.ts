@@ -4,6 +4,7 @@ import { bundledPluginFolders } from './bundled-plugins.ts'
 import { pluginLookup } from './plugin-lookup.ts'
 
 export { DvtError } from '@dvt/adapter-sdk'
+export { problemOf, problemText } from '@dvt/core'
 export type {
   CommandOptions,
   Commands,

@@ -1,0 +1,31 @@
+import type { Command } from '@oclif/core'
+
+type Loader = () => Promise<{ readonly default: Command.Class }>
+
+/** Every command, by oclif id: `source:freshness` is typed `source freshness`. Only the one that runs is imported. */
+export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>([
+  ['build', () => import('./commands/build.ts')],
+  ['clean', () => import('./commands/clean.ts')],
+  ['compile', () => import('./commands/compile.ts')],
+  ['deps', () => import('./commands/deps.ts')],
+  ['list', () => import('./commands/list.ts')],
+  ['load', () => import('./commands/load.ts')],
+  ['parse', () => import('./commands/parse.ts')],
+  ['plan', () => import('./commands/plan.ts')],
+  ['retry', () => import('./commands/retry.ts')],
+  ['run', () => import('./commands/run.ts')],
+  ['run-operation', () => import('./commands/run-operation.ts')],
+  ['seed', () => import('./commands/seed.ts')],
+  ['show', () => import('./commands/show.ts')],
+  ['snapshot', () => import('./commands/snapshot.ts')],
+  ['source:freshness', () => import('./commands/source-freshness.ts')],
+  ['test', () => import('./commands/test.ts')],
+  ['verify', () => import('./commands/verify.ts')],
+])
+
+export const commandAliases: ReadonlyMap<string, string> = new Map([['ls', 'list']])
+
+/** The first words of two-word commands. */
+export const topics: Readonly<Record<string, { readonly description: string }>> = {
+  source: { description: 'Work with sources.' },
+}

@@ -1,0 +1,36 @@
+import { type Plan, type PlannedNode, problemText } from '@dvt/host'
+
+import { counted } from './entry.ts'
+import { printable } from './formats.ts'
+
+const labelWidth = 12
+
+function field(label: string, ...lines: string[]): string {
+  return `  ${label.padEnd(labelWidth)}${lines.join('\n').replaceAll('\n', `\n  ${' '.repeat(labelWidth)}`)}`
+}
+
+function nodeText(node: PlannedNode): string {
+  const { name, target, path, why, dialect, provisional, extractions, kept_local: keptLocal, load, warnings, errors } = node
+  const columns = load?.columns.length ? [load.columns.map((column) => `${column.name} ${column.type}`).join(', ')] : []
+  return [
+    target === null ? name : `${name} -> ${target}`,
+    ...(path === null ? [] : [field('path', `${path}, in ${dialect} SQL: ${why}`)]),
+    ...(provisional ? [field('provisional', 'it needs tables that are not built yet')] : []),
+    ...extractions.map(({ connection, relation, sql }) => field('extract', `${relation} on ${connection}`, sql)),
+    ...keptLocal.map((kept) => field('kept local', kept.condition, `(${kept.why})`)),
+    ...(load ? [field('load', `by ${load.route}; publish: ${load.publish}`, ...columns)] : []),
+    ...warnings.map((warning) => field('warning', problemText(warning))),
+    ...errors.map((error) => field('error', problemText(error))),
+  ].join('\n')
+}
+
+export function planText({ nodes }: Plan): string {
+  const total = (count: (node: PlannedNode) => number): number => nodes.reduce((sum, node) => sum + count(node), 0)
+  const summary = [
+    counted(nodes.length, 'node'),
+    counted(total((node) => node.extractions.length), 'extraction'),
+    counted(total((node) => node.warnings.length), 'warning'),
+    counted(total((node) => node.errors.length), 'error'),
+  ]
+  return printable([...nodes.map(nodeText), `Planned ${summary.join(', ')}.`].join('\n\n'))
+}
