@@ -6,7 +6,9 @@ import { oclifConfig } from './oclif-config.ts'
 
 /** dbt takes its global flags before the command as well as after, so the command is the first word that is no flag's value. */
 function commandPosition(argv: readonly string[]): number {
-  const takesValue = Object.entries(globalFlags).flatMap(([name, flag]) => (flag.type === 'option' ? [`--${name}`, `-${flag.char}`] : []))
+  const takesValue = Object.entries(globalFlags).flatMap(([name, flag]) =>
+    flag.type === 'option' ? [`--${name}`, `-${flag.char}`] : [],
+  )
   return argv.findIndex((word, at) => !word.startsWith('-') && !takesValue.includes(argv[at - 1] ?? ''))
 }
 
@@ -28,7 +30,9 @@ export async function dispatch(argv: readonly string[], version: string): Promis
   const isCommand = commandTable.has(id)
   if (!isCommand && words.length > (isTopic ? 1 : 0)) return usageError(`There is no command '${words.join(' ')}'.`, [])
   if (asksHelp || !isCommand) {
-    await new Help(await oclifConfig(version, [...commandTable.keys()]), { hideAliasesFromRoot: true }).showHelp(id === '' ? [] : [id])
+    await new Help(await oclifConfig(version, [...commandTable.keys()]), { hideAliasesFromRoot: true }).showHelp(
+      id === '' ? [] : [id],
+    )
     return 0
   }
   try {

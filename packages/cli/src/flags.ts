@@ -2,7 +2,10 @@ import type { CommandOptions } from '@dvt/host'
 import { Flags, type Interfaces } from '@oclif/core'
 
 /** An on/off flag that is undefined unless it is given, so that dbt_project.yml's `flags` can decide. */
-function toggle(summary: string, rest: Partial<Interfaces.BooleanFlag<boolean>> = {}): Interfaces.BooleanFlag<boolean | undefined> {
+function toggle(
+  summary: string,
+  rest: Partial<Interfaces.BooleanFlag<boolean>> = {},
+): Interfaces.BooleanFlag<boolean | undefined> {
   return Flags.boolean<boolean | undefined>({ summary, allowNo: true, ...rest })
 }
 
@@ -38,7 +41,11 @@ export const globalFlags = {
   threads: Flags.integer({ summary: "The default target's threads, and the most that any other may use.", min: 1, helpGroup }),
   'fail-fast': toggle('Stop at the first failure.', { char: 'x', env: 'DBT_FAIL_FAST', helpGroup }),
   'warn-error': toggle('Treat warnings as errors.', { env: 'DBT_WARN_ERROR', helpGroup }),
-  'warn-error-options': Flags.string({ summary: 'Which warnings are errors, or silent, as YAML.', env: 'DBT_WARN_ERROR_OPTIONS', helpGroup }),
+  'warn-error-options': Flags.string({
+    summary: 'Which warnings are errors, or silent, as YAML.',
+    env: 'DBT_WARN_ERROR_OPTIONS',
+    helpGroup,
+  }),
   'write-json': toggle('Write manifest.json and run_results.json.', { env: 'DBT_WRITE_JSON', helpGroup }),
   debug: toggle('The same as --log-level debug.', { char: 'd', env: 'DBT_DEBUG', helpGroup }),
   quiet: toggle('Show only errors and what was asked for.', { char: 'q', env: 'DBT_QUIET', helpGroup }),
@@ -46,21 +53,50 @@ export const globalFlags = {
   'use-colors': toggle('Colour the output.', { env: 'DBT_USE_COLORS', helpGroup }),
   'printer-width': Flags.integer({ summary: 'The width of result lines.', env: 'DBT_PRINTER_WIDTH', min: 1, helpGroup }),
   'log-level': Flags.option({ options: levels, summary: 'The least that is shown.', env: 'DBT_LOG_LEVEL', helpGroup })(),
-  'log-level-file': Flags.option({ options: levels, summary: 'The same for the log file.', env: 'DBT_LOG_LEVEL_FILE', helpGroup })(),
+  'log-level-file': Flags.option({
+    options: levels,
+    summary: 'The same for the log file.',
+    env: 'DBT_LOG_LEVEL_FILE',
+    helpGroup,
+  })(),
   'log-format': Flags.option({ options: formats, summary: 'How lines are written.', env: 'DBT_LOG_FORMAT', helpGroup })(),
-  'log-format-file': Flags.option({ options: formats, summary: 'The same for the log file.', env: 'DBT_LOG_FORMAT_FILE', helpGroup })(),
+  'log-format-file': Flags.option({
+    options: formats,
+    summary: 'The same for the log file.',
+    env: 'DBT_LOG_FORMAT_FILE',
+    helpGroup,
+  })(),
   'log-path': Flags.string({ summary: 'The folder for dvt.log.', env: 'DBT_LOG_PATH', helpGroup }),
 }
 
 const resourceTypes = [
-  ...['model', 'seed', 'snapshot', 'test', 'unit_test', 'source', 'analysis', 'exposure', 'metric', 'semantic_model', 'saved_query'],
+  ...[
+    'model',
+    'seed',
+    'snapshot',
+    'test',
+    'unit_test',
+    'source',
+    'analysis',
+    'exposure',
+    'metric',
+    'semantic_model',
+    'saved_query',
+  ],
   ...['default', 'all'],
 ]
 
 const selection = { helpGroup: 'SELECTION' }
 
 export const selectionFlags = {
-  select: Flags.string({ char: 's', multiple: true, aliases: ['models', 'model'], charAliases: ['m'], summary: 'The nodes to include.', ...selection }),
+  select: Flags.string({
+    char: 's',
+    multiple: true,
+    aliases: ['models', 'model'],
+    charAliases: ['m'],
+    summary: 'The nodes to include.',
+    ...selection,
+  }),
   exclude: Flags.string({ multiple: true, summary: 'The nodes to leave out.', ...selection }),
   selector: Flags.string({ summary: 'A selector from selectors.yml.', ...selection }),
   'indirect-selection': Flags.option({
@@ -71,14 +107,23 @@ export const selectionFlags = {
   })(),
   state: Flags.string({ summary: "The folder of an earlier run's artifacts.", env: 'DBT_STATE', ...selection }),
   defer: toggle("Read unselected parents that this environment lacks from --state's.", { env: 'DBT_DEFER', ...selection }),
-  'defer-state': Flags.string({ summary: 'The artifacts to defer to, if not those of --state.', env: 'DBT_DEFER_STATE', ...selection }),
+  'defer-state': Flags.string({
+    summary: 'The artifacts to defer to, if not those of --state.',
+    env: 'DBT_DEFER_STATE',
+    ...selection,
+  }),
   'favor-state': toggle('Defer even where this environment has the parent.', { env: 'DBT_FAVOR_STATE', ...selection }),
 }
 
 const typeList = { multiple: true as const, delimiter: ',' as const, options: resourceTypes, helpValue: '<type>', ...selection }
 
 export const resourceTypeFlags = {
-  'resource-type': Flags.string({ ...typeList, aliases: ['resource-types'], summary: 'Only these kinds of node.', env: 'DBT_RESOURCE_TYPES' }),
+  'resource-type': Flags.string({
+    ...typeList,
+    aliases: ['resource-types'],
+    summary: 'Only these kinds of node.',
+    env: 'DBT_RESOURCE_TYPES',
+  }),
   'exclude-resource-type': Flags.string({
     ...typeList,
     aliases: ['exclude-resource-types'],
@@ -91,12 +136,24 @@ export const fullRefreshFlag = {
   'full-refresh': toggle('Rebuild incremental tables, and read cached sources again.', { char: 'f', env: 'DBT_FULL_REFRESH' }),
 }
 export const emptyFlag = { empty: toggle('Read no rows from any input.', { env: 'DBT_EMPTY' }) }
-export const storeFailuresFlag = { 'store-failures': toggle("Keep each test's failing rows in a table.", { env: 'DBT_STORE_FAILURES' }) }
-export const inlineFlag = { inline: Flags.string({ summary: 'SQL with Jinja, in place of a selection.', exclusive: ['select', 'selector'] }) }
+export const storeFailuresFlag = {
+  'store-failures': toggle("Keep each test's failing rows in a table.", { env: 'DBT_STORE_FAILURES' }),
+}
+export const inlineFlag = {
+  inline: Flags.string({ summary: 'SQL with Jinja, in place of a selection.', exclusive: ['select', 'selector'] }),
+}
 
 export const eventTimeFlags = {
-  'event-time-start': Flags.string({ summary: 'The first microbatch.', env: 'DBT_EVENT_TIME_START', dependsOn: ['event-time-end'] }),
-  'event-time-end': Flags.string({ summary: 'Where microbatches end.', env: 'DBT_EVENT_TIME_END', dependsOn: ['event-time-start'] }),
+  'event-time-start': Flags.string({
+    summary: 'The first microbatch.',
+    env: 'DBT_EVENT_TIME_START',
+    dependsOn: ['event-time-end'],
+  }),
+  'event-time-end': Flags.string({
+    summary: 'Where microbatches end.',
+    env: 'DBT_EVENT_TIME_END',
+    dependsOn: ['event-time-start'],
+  }),
 }
 
 const federation = { helpGroup: 'FEDERATION' }

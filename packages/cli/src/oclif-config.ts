@@ -29,7 +29,15 @@ export async function oclifConfig(version: string, ids: readonly string[]): Prom
   }
   const root = process.cwd()
   const commands = (await Promise.all(ids.map(loadable))).flat()
-  const plugin = Object.assign(new Plugin({ root, isRoot: true }), { name: 'dvt', root, version, pjson, commands, hooks: {}, type: 'core' })
+  const plugin = Object.assign(new Plugin({ root, isRoot: true }), {
+    name: 'dvt',
+    root,
+    version,
+    pjson,
+    commands,
+    hooks: {},
+    type: 'core',
+  })
   const config = new Config({ root, pjson, plugins: new Map([['dvt', plugin]]) })
   await config.load()
   return config

@@ -18,7 +18,11 @@ export abstract class ProjectCommand extends Command {
     const logger = openLogger(flags, purpose, this.config.version)
     const interruption = new AbortController()
     const stopListening = onInterrupt(() => {
-      logger.log({ level: 'warn', name: 'Interrupted', text: 'Stopping: cancelling queries and cleaning up. Interrupt again to quit at once.' })
+      logger.log({
+        level: 'warn',
+        name: 'Interrupted',
+        text: 'Stopping: cancelling queries and cleaning up. Interrupt again to quit at once.',
+      })
       interruption.abort()
     })
     try {

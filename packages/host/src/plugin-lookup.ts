@@ -21,7 +21,10 @@ function registrations(folder: string): [string, Registration][] {
   const path = join(folder, 'package.json')
   const { name, dvt } = (existsSync(path) && pluginPackage.safeParse(JSON.parse(readFileSync(path, 'utf8'))).data) || {}
   if (!name || !dvt) return []
-  return Object.entries(dvt.adapters).map(([type, file]) => [type, { packageName: name, apiVersion: dvt.apiVersion, file: join(folder, file) }])
+  return Object.entries(dvt.adapters).map(([type, file]) => [
+    type,
+    { packageName: name, apiVersion: dvt.apiVersion, file: join(folder, file) },
+  ])
 }
 
 function unusable(packageName: string, problem: string, cause?: unknown): DvtError {

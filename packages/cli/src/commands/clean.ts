@@ -8,8 +8,8 @@ export default class Clean extends ProjectCommand {
   async run(): Promise<number> {
     const { flags } = await this.parse(Clean)
     return this.withProject(flags, 'progress', async (project) => {
- await project.clean(commandOptions(flags))
- return { success: true }
- })
+      await project.clean(commandOptions(flags))
+      return { success: true }
+    })
   }
 }

@@ -3,7 +3,8 @@ import { ProjectCommand } from '../project-command.ts'
 
 export default class Load extends ProjectCommand {
   static override summary = 'Copy source tables to a target, with no model.'
-  static override description = "Each goes to its source's meta.destination, else the default target, and into meta.loader_schema, else that output's loader_schema."
+  static override description =
+    "Each goes to its source's meta.destination, else the default target, and into meta.loader_schema, else that output's loader_schema."
   static override examples = ['dvt load', 'dvt load --select source:crm.orders --full-refresh']
   static override flags = { ...selectionFlags, ...fullRefreshFlag, ...federationFlags }
 

@@ -11,6 +11,8 @@ export default class RunOperation extends ProjectCommand {
 
   async run(): Promise<number> {
     const { args, flags } = await this.parse(RunOperation)
-    return this.withProject(flags, 'progress', (project) => project.runOperation({ ...commandOptions(flags), macro: args.macro, args: flags.args }))
+    return this.withProject(flags, 'progress', (project) =>
+      project.runOperation({ ...commandOptions(flags), macro: args.macro, args: flags.args }),
+    )
   }
 }

@@ -3,7 +3,11 @@ import { ProjectCommand } from '../project-command.ts'
 
 export default class Run extends ProjectCommand {
   static override summary = 'Build models.'
-  static override examples = ['dvt run', 'dvt run --select +report --target prod', 'dvt run --select state:modified+ --defer --state prod-artifacts']
+  static override examples = [
+    'dvt run',
+    'dvt run --select +report --target prod',
+    'dvt run --select state:modified+ --defer --state prod-artifacts',
+  ]
   static override flags = { ...selectionFlags, ...fullRefreshFlag, ...emptyFlag, ...eventTimeFlags, ...federationFlags }
 
   async run(): Promise<number> {

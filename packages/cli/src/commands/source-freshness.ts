@@ -10,6 +10,8 @@ export default class SourceFreshness extends ProjectCommand {
 
   async run(): Promise<number> {
     const { flags } = await this.parse(SourceFreshness)
-    return this.withProject(flags, 'progress', (project) => project.sourceFreshness({ ...commandOptions(flags), output: flags.output }))
+    return this.withProject(flags, 'progress', (project) =>
+      project.sourceFreshness({ ...commandOptions(flags), output: flags.output }),
+    )
   }
 }

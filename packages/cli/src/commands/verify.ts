@@ -3,7 +3,8 @@ import { ProjectCommand } from '../project-command.ts'
 
 export default class Verify extends ProjectCommand {
   static override summary = 'Check that pushdown changes no rows.'
-  static override description = 'Computes each federated model with pushdown and without, and compares the rows. It writes to no connection.'
+  static override description =
+    'Computes each federated model with pushdown and without, and compares the rows. It writes to no connection.'
   static override examples = ['dvt verify', 'dvt verify --select report']
   static override flags = { ...selectionFlags, ...fullRefreshFlag }
 

@@ -5,7 +5,10 @@ import { finishedEntries, progressEntries, startedEntry } from './node-entries.t
 import { summaryEntries } from './summary-entries.ts'
 
 /** The log's words for an event. */
-export function entriesOf(event: RunEvent, { command, version }: { readonly command: string; readonly version: string }): Entry[] {
+export function entriesOf(
+  event: RunEvent,
+  { command, version }: { readonly command: string; readonly version: string },
+): Entry[] {
   switch (event.kind) {
     case 'invocation-started':
       return [{ level: 'info', name: 'MainReportVersion', text: `Running with dvt=${version}`, data: { version } }]
@@ -16,7 +19,11 @@ export function entriesOf(event: RunEvent, { command, version }: { readonly comm
     case 'run-started': {
       const { threads, target, writesTo } = event
       const written = writesTo.map(({ name, type, address }) => `${name} (${type}, ${address})`).join(', ')
-      const concurrency: Entry = { level: 'info', name: 'ConcurrencyLine', text: `Concurrency: ${counted(threads, 'thread')} (target='${target}')` }
+      const concurrency: Entry = {
+        level: 'info',
+        name: 'ConcurrencyLine',
+        text: `Concurrency: ${counted(threads, 'thread')} (target='${target}')`,
+      }
       const writing: Entry = { level: 'info', name: 'WritingTo', text: `Writing to ${written}`, data: { connections: writesTo } }
       return writesTo.length > 0 ? [writing, concurrency] : [concurrency]
     }
@@ -32,13 +39,37 @@ export function entriesOf(event: RunEvent, { command, version }: { readonly comm
       return [{ level: 'debug', name: 'SQLQuery', text, node, data: { conn_name: connection, sql } }]
     }
     case 'log':
-      return [{ level: event.level, name: event.level === 'debug' ? 'JinjaLogDebug' : 'JinjaLogInfo', text: event.message, node: event.node }]
+      return [
+        {
+          level: event.level,
+          name: event.level === 'debug' ? 'JinjaLogDebug' : 'JinjaLogInfo',
+          text: event.message,
+          node: event.node,
+        },
+      ]
     case 'print':
       return [{ level: 'debug', name: 'PrintEvent', text: event.message }]
     case 'warning':
-      return [{ level: 'warn', name: 'Warning', text: `[WARNING] ${problemText(event.problem)}`, tone: 'warn', node: event.node, data: { ...event.problem } }]
+      return [
+        {
+          level: 'warn',
+          name: 'Warning',
+          text: `[WARNING] ${problemText(event.problem)}`,
+          tone: 'warn',
+          node: event.node,
+          data: { ...event.problem },
+        },
+      ]
     case 'error':
-      return [{ level: 'error', name: 'MainEncounteredError', text: `[ERROR] ${problemText(event.problem)}`, tone: 'bad', data: { ...event.problem } }]
+      return [
+        {
+          level: 'error',
+          name: 'MainEncounteredError',
+          text: `[ERROR] ${problemText(event.problem)}`,
+          tone: 'bad',
+          data: { ...event.problem },
+        },
+      ]
     case 'run-finished':
       return summaryEntries(event.summary)
   }

@@ -8,7 +8,9 @@ const colours = { good: 'green', warn: 'yellow', bad: 'red' } as const satisfies
 
 /** Data and error messages reach the terminal as text: an escape sequence in them is shown, not obeyed. */
 export function printable(text: string): string {
-  return text.replaceAll(/\r\n/g, '\n').replaceAll(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
+  return text
+    .replaceAll(/\r\n/g, '\n')
+    .replaceAll(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
 }
 
 function body({ text, tag, tone }: Entry, width: number, coloured: boolean): string {

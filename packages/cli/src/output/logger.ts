@@ -38,7 +38,12 @@ export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string
   const level = flags.quiet ? 'error' : (asked ?? (purpose === 'progress' ? 'info' : 'warn'))
   const format = formatOf(flags['log-format'], 'text', width, flags['use-colors'] ?? (stream.isTTY && stream.hasColors()))
   const fileLevel = flags['log-level-file'] ?? 'debug'
-  const fileFormat = formatOf(flags['log-format-file'] ?? (flags['log-format'] === 'json' ? 'json' : undefined), 'debug', width, false)
+  const fileFormat = formatOf(
+    flags['log-format-file'] ?? (flags['log-format'] === 'json' ? 'json' : undefined),
+    'debug',
+    width,
+    false,
+  )
   const run = { command: '', version, id: '' }
   let file: LogFile | undefined
 
@@ -73,7 +78,8 @@ export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string
       for (const entry of entries) toFile(entry)
       for (const entry of shown(event, entries)) toTerminal(entry)
       if (event.kind !== 'print' || flags.print === false) return
-      for (const entry of entries) stream.write(`${format === jsonFormat ? format({ ...entry, level: 'info' }, run.id) : printable(entry.text)}\n`)
+      for (const entry of entries)
+        stream.write(`${format === jsonFormat ? format({ ...entry, level: 'info' }, run.id) : printable(entry.text)}\n`)
     },
     log(entry) {
       toFile(entry)

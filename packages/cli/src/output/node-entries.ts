@@ -58,10 +58,19 @@ function verdict({ status, failures, message, movement }: NodeResult): { word: s
 export function finishedEntries({ result, index, total }: EventOf<'node-finished'>, command: string): Entry[] {
   const { node, status, seconds, failures, message, adapterResponse } = result
   const { word, tag, tone } = verdict(result)
-  const verb = status === 'success' && result.movement ? { model: 'created ', snapshot: 'snapshotted ' }[node.resourceType] ?? 'loaded ' : ''
+  const verb =
+    status === 'success' && result.movement
+      ? ({ model: 'created ', snapshot: 'snapshotted ' }[node.resourceType] ?? 'loaded ')
+      : ''
   const isTest = node.resourceType === 'test' || node.resourceType === 'unit_test'
   const data = { index, total, status, execution_time: seconds, num_failures: failures ?? 0 }
-  const runResult = { status, message, execution_time: seconds, num_failures: failures ?? 0, adapter_response: adapterResponse ?? {} }
+  const runResult = {
+    status,
+    message,
+    execution_time: seconds,
+    num_failures: failures ?? 0,
+    adapter_response: adapterResponse ?? {},
+  }
   return [
     {
       level: tone === 'bad' ? 'error' : status === 'warn' ? 'warn' : 'info',
@@ -73,7 +82,14 @@ export function finishedEntries({ result, index, total }: EventOf<'node-finished
       result,
       data,
     },
-    { level: 'debug', name: 'NodeFinished', text: `Finished running node ${node.uniqueId}`, node, result, data: { run_result: runResult } },
+    {
+      level: 'debug',
+      name: 'NodeFinished',
+      text: `Finished running node ${node.uniqueId}`,
+      node,
+      result,
+      data: { run_result: runResult },
+    },
   ]
 }
 

@@ -28,9 +28,18 @@ export function planText({ nodes }: Plan): string {
   const total = (count: (node: PlannedNode) => number): number => nodes.reduce((sum, node) => sum + count(node), 0)
   const summary = [
     counted(nodes.length, 'node'),
-    counted(total((node) => node.extractions.length), 'extraction'),
-    counted(total((node) => node.warnings.length), 'warning'),
-    counted(total((node) => node.errors.length), 'error'),
+    counted(
+      total((node) => node.extractions.length),
+      'extraction',
+    ),
+    counted(
+      total((node) => node.warnings.length),
+      'warning',
+    ),
+    counted(
+      total((node) => node.errors.length),
+      'error',
+    ),
   ]
   return printable([...nodes.map(nodeText), `Planned ${summary.join(', ')}.`].join('\n\n'))
 }

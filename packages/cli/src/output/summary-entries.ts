@@ -43,7 +43,11 @@ export function summaryEntries(summary: RunSummary): Entry[] {
   const troubles = `Completed with ${counted(stats.error + problems.length, 'error')} and ${counted(stats.warn, 'warning')}`
   const ending = cancelled ? 'Cancelled' : success && stats.warn === 0 ? 'Completed successfully' : troubles
   return [
-    { level: 'info', name: 'FinishedRunningStats', text: `Finished running ${counted(results.length, 'node')} in ${seconds.toFixed(2)}s.` },
+    {
+      level: 'info',
+      name: 'FinishedRunningStats',
+      text: `Finished running ${counted(results.length, 'node')} in ${seconds.toFixed(2)}s.`,
+    },
     { level: 'info', name: 'EndOfRunSummary', text: ending, tone: success ? (stats.warn > 0 ? 'warn' : 'good') : 'bad' },
     ...failureEntries(summary),
     {

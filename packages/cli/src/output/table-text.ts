@@ -7,10 +7,15 @@ const numeric: ReadonlySet<string> = new Set(['integer', 'decimal', 'float'])
 
 /** As `dbt show` draws it, but with nothing cut short, and NULL told from empty text. */
 export function tableText({ columns, rows }: Table): string {
-  const cell = (value: string | null): string => printable(value ?? 'NULL').replaceAll('\n', '\\n').replaceAll('\t', '\\t')
+  const cell = (value: string | null): string =>
+    printable(value ?? 'NULL')
+      .replaceAll('\n', '\\n')
+      .replaceAll('\t', '\\t')
   const header = columns.map((column) => cell(column.name))
   const cells = rows.map((row) => row.map(cell))
-  const widths = header.map((name, at) => cells.reduce((width, row) => Math.max(width, stringWidth(row[at] ?? '')), stringWidth(name)))
+  const widths = header.map((name, at) =>
+    cells.reduce((width, row) => Math.max(width, stringWidth(row[at] ?? '')), stringWidth(name)),
+  )
   const line = (values: readonly string[]): string => {
     const padded = values.map((value, at) => {
       const padding = ' '.repeat((widths[at] ?? 0) - stringWidth(value))
@@ -29,7 +34,9 @@ function jsonValue(value: string | null, kind: string): string {
 
 /** In the shape of `dbt show --output json`. */
 export function tableJson(node: string | undefined, { columns, rows }: Table): string {
-  const objects = rows.map((row) => columns.map(({ name, kind }, at) => `${JSON.stringify(name)}: ${jsonValue(row[at] ?? null, kind)}`))
+  const objects = rows.map((row) =>
+    columns.map(({ name, kind }, at) => `${JSON.stringify(name)}: ${jsonValue(row[at] ?? null, kind)}`),
+  )
   const named = node === undefined ? '' : `"node": ${JSON.stringify(node)}, `
   return `{${named}"show": [${objects.map((fields) => `{${fields.join(', ')}}`).join(', ')}]}`
 }

@@ -65,7 +65,8 @@ function guardSecrets(plugin: Plugin, own: Fields, redactor: Redactor): (profile
   const hidden = secrets.filter((secret) => !shown.has(secret))
   for (const secret of hidden) redactor.add(secret)
   // A schema may rename or move a secret as it parses, so what it returns is searched by value as well.
-  const holdsSecret = (value: unknown): boolean => hidden.some((secret) => JSON.stringify(value)?.includes(JSON.stringify(secret)))
+  const holdsSecret = (value: unknown): boolean =>
+    hidden.some((secret) => JSON.stringify(value)?.includes(JSON.stringify(secret)))
   return (profile) => {
     const parsedFields = Object.entries(separateSecrets(plugin.profile, profile).publicFields)
     return { ...publicFields, ...Object.fromEntries(parsedFields.filter(([, value]) => !holdsSecret(value))) }

@@ -51,7 +51,8 @@ export async function buildNode(invocation: Invocation, routed: RoutedNode): Pro
   const { node, route, info } = routed
   const { lane, runtime } = invocation
   for (const warning of route.warnings) invocation.warn(warning, info)
-  if (node.resource_type === 'seed') return fromLane(route.path, await load(invocation, routed, await seedNode(invocation, routed, node)))
+  if (node.resource_type === 'seed')
+    return fromLane(route.path, await load(invocation, routed, await seedNode(invocation, routed, node)))
   if (route.dialect === 'duckdb' && node.resource_type === 'model') {
     return fromLane(route.path, await load(invocation, routed, await renderLaneNode(invocation, routed)))
   }
@@ -79,7 +80,8 @@ export async function runTest(invocation: Invocation, routed: RoutedNode): Promi
     const own = invocation.described(route.target)
     const standard = invocation.described(project.profile.target)
     node.database = node.config.database ?? own?.database ?? null
-    if (own && standard && node.schema.startsWith(standard.schema)) node.schema = own.schema + node.schema.slice(standard.schema.length)
+    if (own && standard && node.schema.startsWith(standard.schema))
+      node.schema = own.schema + node.schema.slice(standard.schema.length)
   }
   if (route.dialect === 'native') return fromRuntime(await onEngine(invocation, route, (venue) => runtime.test(node, venue)))
   if (!stores || (await connections.get(route.target)).kind === 'storage') {

@@ -35,11 +35,21 @@ export function deferralOf(invocation: Invocation, node: ManifestNode, recorded:
     requireWritable(target)
     // Under its own name, the next run would take the copy for this environment's build. It stays, because views may read it.
     const copied = runtime.storedName({ ...node, alias: `deferred__${node.alias}` }, target.adapter)
-    invocation.emit({ kind: 'log', level: 'info', message: `Copying deferred ${node.name} from '${connection.name}' to '${target.name}'` })
+    invocation.emit({
+      kind: 'log',
+      level: 'info',
+      message: `Copying deferred ${node.name} from '${connection.name}' to '${target.name}'`,
+    })
     await createSchemaOf(invocation, { connection: target, relation: copied })
     await lane.copy({
       name: node.name,
-      input: { schema: connection.name, table: node.alias, connection, from: { kind: 'relation', relation }, config: node.config },
+      input: {
+        schema: connection.name,
+        table: node.alias,
+        connection,
+        from: { kind: 'relation', relation },
+        config: node.config,
+      },
       target: { connection: target, relation: copied },
       config: { on_dependent_views: 'drop' },
     })

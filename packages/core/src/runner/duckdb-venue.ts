@@ -41,7 +41,9 @@ function federatedSession({ lane }: Invocation, inputs: readonly Input[], query:
       async listRelations({ schema }) {
         const inSchema = inputs.filter((input) => input.schema === schema)
         const columns = await Promise.all(inSchema.map((input) => lane.columns(input)))
-        return inSchema.filter((_, at) => columns[at]?.length).map((input) => ({ schema, identifier: input.table, kind: 'table' }))
+        return inSchema
+          .filter((_, at) => columns[at]?.length)
+          .map((input) => ({ schema, identifier: input.table, kind: 'table' }))
       },
       async columns(relation) {
         const input = named(relation)

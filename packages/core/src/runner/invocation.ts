@@ -1,7 +1,15 @@
 import { setMaxListeners } from 'node:events'
 
 import { duckdbDialect } from '@dvt/adapter-kit'
-import { type ConnectionDefaults, type Dict, graphMembers, loadProfile, loadProject, type ManifestNode, type Project } from '@dvt/project'
+import {
+  type ConnectionDefaults,
+  type Dict,
+  graphMembers,
+  loadProfile,
+  loadProject,
+  type ManifestNode,
+  type Project,
+} from '@dvt/project'
 import { createRuntime, type Engine, type Runtime, type RuntimeEvent } from '@dvt/runtime'
 
 import { Connections, type PluginLookup } from '../connections/index.ts'
@@ -116,7 +124,19 @@ async function parse<Options extends CommandOptions>(
     federation: project.config.dvt.federation,
   })
   const described = (output: string): ConnectionDefaults | undefined => outputs.get(output)
-  return { ...opening, ...resources, args, project, runtime: runtimeOf(project), outputOf, described, route, selected, deferred: new Map(), nodeInfo }
+  return {
+    ...opening,
+    ...resources,
+    args,
+    project,
+    runtime: runtimeOf(project),
+    outputOf,
+    described,
+    route,
+    selected,
+    deferred: new Map(),
+    nodeInfo,
+  }
 }
 
 /** Parses the project, runs `work`, and closes whatever that opened. */
@@ -150,7 +170,8 @@ export function withInvocation<Options extends CommandOptions, Result>(
       redactor,
       duckdb: () => lane.duckdb(),
       signal,
-      onRetry: (name, error) => emit({ kind: 'log', level: 'debug', message: `Connecting to '${name}' failed: ${error.message}` }),
+      onRetry: (name, error) =>
+        emit({ kind: 'log', level: 'debug', message: `Connecting to '${name}' failed: ${error.message}` }),
     })
 
     const cancellations: Promise<void>[] = []

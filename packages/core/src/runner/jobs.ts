@@ -24,7 +24,11 @@ function labelOf(member: GraphMember): string {
   return built ? [member.schema, member.alias].filter(Boolean).join('.') : member.name
 }
 
-export function describeMember(invocation: Invocation, member: GraphMember, route?: Pick<Route, 'target' | 'path'> & Partial<Route>): NodeInfo {
+export function describeMember(
+  invocation: Invocation,
+  member: GraphMember,
+  route?: Pick<Route, 'target' | 'path'> & Partial<Route>,
+): NodeInfo {
   const info: NodeInfo = {
     uniqueId: member.unique_id,
     name: member.name,

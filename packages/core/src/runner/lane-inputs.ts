@@ -33,8 +33,15 @@ function metaOf<Meta>(schema: z.ZodType<Meta>, meta: unknown, member: Member, ow
 
 function columnOptions(member: Member): Record<string, ColumnOptions> {
   const options = Object.values(member.columns).flatMap(({ name, meta }) => {
-    const { read_as: readAs, on_invalid: onInvalid } = metaOf(columnMeta, meta, member, `column ${name} of ${displayName(member)}`)
-    return readAs === undefined && onInvalid === undefined ? [] : [[name, { readAs, onInvalid: onInvalid === null ? 'null' : onInvalid }]]
+    const { read_as: readAs, on_invalid: onInvalid } = metaOf(
+      columnMeta,
+      meta,
+      member,
+      `column ${name} of ${displayName(member)}`,
+    )
+    return readAs === undefined && onInvalid === undefined
+      ? []
+      : [[name, { readAs, onInvalid: onInvalid === null ? 'null' : onInvalid }]]
   })
   return Object.fromEntries(options)
 }
@@ -61,7 +68,13 @@ export function relationInput(member: Member, { connection, relation }: Stored):
     columns: columnOptions(member),
   } as const
   return member.resource_type === 'source'
-    ? { ...shared, role: 'source', config: member.meta, cache: cacheOptions(member), cacheName: `${member.source_name}__${member.name}` }
+    ? {
+        ...shared,
+        role: 'source',
+        config: member.meta,
+        cache: cacheOptions(member),
+        cacheName: `${member.source_name}__${member.name}`,
+      }
     : { ...shared, role: 'ref', config: member.config }
 }
 
@@ -74,7 +87,10 @@ export function memberOf({ project }: Invocation, id: string): Member {
 export async function laneInput(invocation: Invocation, { id, connection, via }: RouteInput): Promise<Input> {
   const member = memberOf(invocation, id)
   if (via === 'relation' || member.resource_type === 'source') {
-    return relationInput(member, (await invocation.deferred.get(id)?.stored()) ?? (await storedAt(invocation, member, connection)))
+    return relationInput(
+      member,
+      (await invocation.deferred.get(id)?.stored()) ?? (await storedAt(invocation, member, connection)),
+    )
   }
   const { sql } = await onEngine(invocation, invocation.route(member), (venue) => invocation.runtime.compile(member, venue))
   return {

@@ -44,7 +44,10 @@ export async function withOpening<Options extends CommandOptions, Result>(
     }
     const config = await loadProjectConfig(source)
     const options = withProjectFlags(given, config.flags)
-    const chosen = options.warnErrorOptions === undefined ? config.flags['warn_error_options'] : mappingOf('--warn-error-options', options.warnErrorOptions)
+    const chosen =
+      options.warnErrorOptions === undefined
+        ? config.flags['warn_error_options']
+        : mappingOf('--warn-error-options', options.warnErrorOptions)
     const reporter = createReporter(options.onEvent, redactor, warningPolicy(options.warnError ?? false, chosen))
     const id = randomUUID()
     reporter.emit({ kind: 'invocation-started', command, invocationId: id, logPath: config.logPath })

@@ -18,14 +18,21 @@ function fileName(member: Member): RelationName {
   return { ...(schema !== '' && { schema }), identifier: isSource ? member.identifier : member.alias }
 }
 
-export async function storedAt(invocation: Invocation, member: Member, output = invocation.outputOf(member.dvt.connection)): Promise<Stored> {
+export async function storedAt(
+  invocation: Invocation,
+  member: Member,
+  output = invocation.outputOf(member.dvt.connection),
+): Promise<Stored> {
   const connection = await invocation.connections.get(output)
   const relation = connection.kind === 'engine' ? invocation.runtime.storedName(member, connection.adapter) : fileName(member)
   return { connection, relation }
 }
 
 /** The lane loads into schemas that exist. */
-export async function createSchemaOf(invocation: Invocation, { connection, relation: { database, schema } }: Stored): Promise<void> {
+export async function createSchemaOf(
+  invocation: Invocation,
+  { connection, relation: { database, schema } }: Stored,
+): Promise<void> {
   if (connection.kind === 'storage' || schema === undefined) return
   await onEngine(invocation, { target: connection.name }, (venue) => invocation.runtime.ensureSchema({ database, schema }, venue))
 }
@@ -38,7 +45,9 @@ export function projectViews(invocation: Invocation, connection: ConnectionHandl
     Object.values(project.manifest.nodes).some((node) => {
       if (node.relation_name === null || node.dvt.errors.length > 0) return false
       const { schema, identifier } = runtime.storedName(node, connection.adapter)
-      return schema === view.schema && identifier === view.identifier && invocation.outputOf(node.dvt.connection) === connection.name
+      return (
+        schema === view.schema && identifier === view.identifier && invocation.outputOf(node.dvt.connection) === connection.name
+      )
     })
 }
 

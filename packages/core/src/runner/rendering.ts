@@ -27,7 +27,10 @@ export async function federationOf(invocation: Invocation, routed: RoutedNode): 
   return federate(invocation, info, route, { node, isIncremental })
 }
 
-export async function renderQuery(invocation: Invocation, routed: RoutedNode): Promise<Query & { readonly sql: string; readonly incremental: boolean }> {
+export async function renderQuery(
+  invocation: Invocation,
+  routed: RoutedNode,
+): Promise<Query & { readonly sql: string; readonly incremental: boolean }> {
   const { venue, query } = await federationOf(invocation, routed)
   const { sql } = await invocation.runtime.compile(routed.node, venue)
   return { ...query(sql), sql, incremental: venue.isIncremental ?? false }

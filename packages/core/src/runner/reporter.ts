@@ -52,14 +52,19 @@ export interface Reporter {
 }
 
 /** The one door through which events leave, so the one place where they are redacted. */
-export function createReporter(listener: ((event: RunEvent) => void) | undefined, redactor: Redactor, policy: WarningPolicy): Reporter {
+export function createReporter(
+  listener: ((event: RunEvent) => void) | undefined,
+  redactor: Redactor,
+  policy: WarningPolicy,
+): Reporter {
   const emit = (event: RunEvent): void => listener?.(redactor.data(event))
 
   function warn(warning: Diagnostic, node?: NodeInfo): void {
     const problem = plainProblem(warning, node && { file: node.file })
     const verdict = policy(warning.code)
     if (verdict === 'warn') emit({ kind: 'warning', problem, node })
-    if (verdict === 'error') throw new DvtError({ ...problem, message: `${problem.message} (This warning is set to be an error.)` })
+    if (verdict === 'error')
+      throw new DvtError({ ...problem, message: `${problem.message} (This warning is set to be an error.)` })
   }
 
   return {
@@ -70,7 +75,12 @@ export function createReporter(listener: ((event: RunEvent) => void) | undefined
       if (step.kind === 'warning') warn(step.warning, node)
       else if (step.kind === 'note') emit({ kind: 'log', level: 'info', message: step.message, node })
       else if (step.kind === 'statement') emit({ ...step, node })
-      else emit({ kind: 'node-progress', node, step: step.kind === 'retrying' ? { ...step, cause: plainProblem(step.cause) } : step })
+      else
+        emit({
+          kind: 'node-progress',
+          node,
+          step: step.kind === 'retrying' ? { ...step, cause: plainProblem(step.cause) } : step,
+        })
     },
   }
 }

@@ -46,7 +46,10 @@ function withViewRule(invocation: Invocation, node: ManifestNode, route: Route):
 }
 
 /** The route, where there is one, and whatever keeps the node from running. */
-export function examine(invocation: Invocation, node: ManifestNode): { readonly route?: Route; readonly problems: readonly Problem[] } {
+export function examine(
+  invocation: Invocation,
+  node: ManifestNode,
+): { readonly route?: Route; readonly problems: readonly Problem[] } {
   const place = { file: node.dvt.file }
   const errors = node.dvt.errors.length > 0 ? node.dvt.errors : inheritedErrors(invocation, node)
   if (errors.length > 0) return { problems: [...new Set(errors)].map((error) => problemOf(error, place)) }

@@ -80,7 +80,8 @@ export async function startJobs(
     if (skipAll !== undefined) return jobs.map((job) => skipJob(invocation, job, skipAll, next()))
 
     await runSchedule({
-      parents: order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(project.manifest, ids, order === 'graph-with-tests'),
+      parents:
+        order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(project.manifest, ids, order === 'graph-with-tests'),
       jobs: byId,
       threads,
       stop: invocation.signal,
@@ -111,5 +112,9 @@ export function finishRun(invocation: Invocation, results: readonly NodeResult[]
 }
 
 export function warnNothingToDo(invocation: Invocation): void {
-  invocation.warn({ code: 'DVT510', message: 'Nothing to do: no node is selected.', fix: 'Check --select, --exclude and the enabled configs.' })
+  invocation.warn({
+    code: 'DVT510',
+    message: 'Nothing to do: no node is selected.',
+    fix: 'Check --select, --exclude and the enabled configs.',
+  })
 }

@@ -20,7 +20,8 @@ function prepareDeferral(invocation: Invocation): void {
   if (!state?.manifest) {
     throw new DvtError({
       code: 'DVT502',
-      message: folder === undefined ? '--defer needs the manifest of an earlier run.' : `--defer found no manifest.json in ${folder}.`,
+      message:
+        folder === undefined ? '--defer needs the manifest of an earlier run.' : `--defer found no manifest.json in ${folder}.`,
       fix: 'Give --state the folder that holds the manifest.json to defer to.',
     })
   }
@@ -35,7 +36,9 @@ export function selectMembers(invocation: Invocation, { types, only }: Scope): G
   const { options, project, source, selected } = invocation
   const wanted = options.resourceTypes?.filter((type) => type !== 'all' && type !== 'default') ?? []
   const narrowed = wanted.length > 0 && wanted.length === options.resourceTypes?.length
-  const resourceTypes = types.filter((type) => (!narrowed || wanted.includes(type)) && !options.excludeResourceTypes?.includes(type))
+  const resourceTypes = types.filter(
+    (type) => (!narrowed || wanted.includes(type)) && !options.excludeResourceTypes?.includes(type),
+  )
 
   const { ids, warnings } = only
     ? { ids: only, warnings: [] }
@@ -48,7 +51,9 @@ export function selectMembers(invocation: Invocation, { types, only }: Scope): G
         state: options.state === undefined ? undefined : readState(resolve(source.projectDir, options.state)),
       })
   for (const warning of warnings) invocation.warn(warning)
-  const members = ids.flatMap((id) => graphMember(project.manifest, id) ?? []).filter((member) => resourceTypes.includes(member.resource_type))
+  const members = ids
+    .flatMap((id) => graphMember(project.manifest, id) ?? [])
+    .filter((member) => resourceTypes.includes(member.resource_type))
   for (const member of members) selected.push(member.unique_id)
   if (options.defer) prepareDeferral(invocation)
   return members

@@ -35,7 +35,8 @@ function unitTestJob(invocation: Invocation, test: UnitTest): Job {
   const job = nodeJob(invocation, model, {
     as: test,
     async work({ route, info }) {
-      if (route.dialect === 'native') return fromRuntime(await onEngine(invocation, route, (venue) => runtime.unitTest(test, venue)))
+      if (route.dialect === 'native')
+        return fromRuntime(await onEngine(invocation, route, (venue) => runtime.unitTest(test, venue)))
       const { venue } = await federate(invocation, info, route, { node: model, isIncremental: false })
       return fromRuntime(await runtime.unitTest(test, venue))
     },
@@ -53,7 +54,12 @@ function jobsOf(invocation: Invocation, member: GraphMember): Job[] {
       if (isEphemeral(member) && member.dvt.errors.length === 0) return []
       return [nodeJob(invocation, member, { writes: true, work: (routed) => buildNode(invocation, routed) })]
     case 'test':
-      return [nodeJob(invocation, member, { writes: storesFailures(invocation, member), work: (routed) => runTest(invocation, routed) })]
+      return [
+        nodeJob(invocation, member, {
+          writes: storesFailures(invocation, member),
+          work: (routed) => runTest(invocation, routed),
+        }),
+      ]
     case 'unit_test':
       return [unitTestJob(invocation, member)]
     default:
@@ -77,7 +83,11 @@ async function createSchemas(invocation: Invocation, jobs: readonly Job[]): Prom
 }
 
 /** Runs the jobs between `on-run-start` and `on-run-end`. */
-export async function runWithHooks(invocation: Invocation, jobs: readonly Job[], order: Parameters<typeof startJobs>[2]): Promise<NodeResult[]> {
+export async function runWithHooks(
+  invocation: Invocation,
+  jobs: readonly Job[],
+  order: Parameters<typeof startJobs>[2],
+): Promise<NodeResult[]> {
   const { project, connections } = invocation
   // Hooks, and macros that tests call, may write where no node does.
   connections.allowWrites([project.profile.target])
@@ -86,7 +96,10 @@ export async function runWithHooks(invocation: Invocation, jobs: readonly Job[],
   const before = await runHooks(invocation, 'on-run-start')
   const stops = project.config.flags['skip_nodes_if_on_run_start_fails'] === true || invocation.options.failFast === true
   const results = await runAll(stops && before.some(hasFailed) ? 'Skipped because an on-run-start hook failed' : undefined)
-  const shown = results.map((result) => ({ ...runResultOf(invocation, result), node: graphMember(project.manifest, result.node.uniqueId) }))
+  const shown = results.map((result) => ({
+    ...runResultOf(invocation, result),
+    node: graphMember(project.manifest, result.node.uniqueId),
+  }))
   return [...before, ...results, ...(await runHooks(invocation, 'on-run-end', shown))]
 }
 
@@ -94,7 +107,8 @@ export async function runWithHooks(invocation: Invocation, jobs: readonly Job[],
 export async function build(invocation: Invocation, command: BuildCommand, only?: readonly string[]): Promise<RunSummary> {
   const jobs = selectMembers(invocation, { types: buildCommands[command], only }).flatMap((member) => jobsOf(invocation, member))
   if (jobs.length === 0) warnNothingToDo(invocation)
-  const results = jobs.length === 0 ? [] : await runWithHooks(invocation, jobs, command === 'build' ? 'graph-with-tests' : 'graph')
+  const results =
+    jobs.length === 0 ? [] : await runWithHooks(invocation, jobs, command === 'build' ? 'graph-with-tests' : 'graph')
   saveResults(invocation, results)
   return finishRun(invocation, results)
 }

@@ -22,8 +22,12 @@ function hasFreshness(member: GraphMember): member is SourceNode {
 
 async function measure(invocation: Invocation, source: SourceNode, info: NodeInfo, target: string): Promise<FreshnessOutcome> {
   const { runtime, connections } = invocation
-  if ((await connections.get(target)).kind === 'engine') return onEngine(invocation, { target }, (venue) => runtime.freshness(source, venue))
-  const { venue } = await federate(invocation, info, { target, inputs: [{ id: source.unique_id, connection: target, via: 'relation' }] })
+  if ((await connections.get(target)).kind === 'engine')
+    return onEngine(invocation, { target }, (venue) => runtime.freshness(source, venue))
+  const { venue } = await federate(invocation, info, {
+    target,
+    inputs: [{ id: source.unique_id, connection: target, via: 'relation' }],
+  })
   return runtime.freshness(source, venue)
 }
 
@@ -49,7 +53,9 @@ export async function freshness(invocation: Invocation<FreshnessOptions>): Promi
     }
   }
 
-  const jobs = selectMembers(invocation, { types: ['source'] }).filter(hasFreshness).map(jobOf)
+  const jobs = selectMembers(invocation, { types: ['source'] })
+    .filter(hasFreshness)
+    .map(jobOf)
   if (jobs.length === 0) warnNothingToDo(invocation)
   const results = jobs.length === 0 ? [] : await runWithHooks(invocation, jobs, 'any')
   const entries = results.flatMap((result) => {
@@ -58,12 +64,19 @@ export async function freshness(invocation: Invocation<FreshnessOptions>): Promi
     if (!source) return []
     const { unique_id: id, freshness: criteria } = source
     const run = { adapter_response: {}, timing: timingOf(result), thread_id: 'main', execution_time: result.seconds }
-    return outcome ? { unique_id: id, ...outcome, criteria, ...run } : { unique_id: id, error: result.message ?? null, status: 'runtime error' }
+    return outcome
+      ? { unique_id: id, ...outcome, criteria, ...run }
+      : { unique_id: id, error: result.message ?? null, status: 'runtime error' }
   })
   saveManifest(invocation)
   if (options.writeJson !== false) {
     const elapsed = (Date.now() - invocation.startedAt.getTime()) / 1000
-    writeSourceFreshness(project, artifactRun(invocation), { results: entries, elapsed_time: elapsed }, options.output && resolve(options.output))
+    writeSourceFreshness(
+      project,
+      artifactRun(invocation),
+      { results: entries, elapsed_time: elapsed },
+      options.output && resolve(options.output),
+    )
   }
   return finishRun(invocation, results)
 }

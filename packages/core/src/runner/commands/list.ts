@@ -7,7 +7,18 @@ import type { ListedNode, Listing } from '../results.ts'
 import { warnNothingToDo } from '../run-jobs.ts'
 import { selectMembers } from '../selection.ts'
 
-const listedByDefault = ['model', 'snapshot', 'seed', 'test', 'source', 'exposure', 'metric', 'semantic_model', 'saved_query', 'unit_test']
+const listedByDefault = [
+  'model',
+  'snapshot',
+  'seed',
+  'test',
+  'source',
+  'exposure',
+  'metric',
+  'semantic_model',
+  'saved_query',
+  'unit_test',
+]
 
 /** Nothing runs, so nothing else would show what is wrong with these. Returns whether the project is sound. */
 function reportErrors(invocation: Invocation, members: readonly GraphMember[]): boolean {

@@ -60,11 +60,16 @@ async function copyOf(invocation: Invocation, source: SourceNode, claimed: Map<s
   }
   claimed.set(identity(target), source)
 
-  const path = connection.kind === 'engine' && connection.name === invocation.project.profile.target ? 'extraction' : 'cross_target'
+  const path =
+    connection.kind === 'engine' && connection.name === invocation.project.profile.target ? 'extraction' : 'cross_target'
   const info = describeMember(invocation, source, { target: connection.name, path })
   const { fullRefresh } = invocation.options
   const input = relationInput(source, from)
-  return { info, path, copy: { name: displayName(source), input, target, config: source.meta, fullRefresh, onEvent: invocation.steps(info) } }
+  return {
+    info,
+    path,
+    copy: { name: displayName(source), input, target, config: source.meta, fullRefresh, onEvent: invocation.steps(info) },
+  }
 }
 
 /** A job for each selected source table. */
@@ -80,7 +85,12 @@ export async function copyJobs(
       const planned = await copyOf(invocation, source, claimed)
       const { target, input } = planned.copy
       const uses = [...new Set([target.connection.name, input.connection.name])]
-      jobs.push({ info: planned.info, uses, writes: task.writes ? target.connection.name : undefined, work: () => task.work(planned) })
+      jobs.push({
+        info: planned.info,
+        uses,
+        writes: task.writes ? target.connection.name : undefined,
+        work: () => task.work(planned),
+      })
     } catch (error) {
       const failure = new Problems(problemsOf(error, { file: source.dvt.file, line: source.dvt.line }))
       jobs.push({ info: describeMember(invocation, source), uses: [], work: () => Promise.reject(failure) })

@@ -16,9 +16,17 @@ export async function runOperation(invocation: Invocation<OperationOptions>): Pr
   const id = `macro.${options.macro.includes('.') ? '' : `${project.config.name}.`}${options.macro}`
   const macro = project.manifest.macros[id] ?? Object.values(project.manifest.macros).find(({ name }) => name === options.macro)
   const job: Job = {
-    info: { uniqueId: macro?.unique_id ?? id, name: options.macro, resourceType: 'macro', label: options.macro, file: macro?.dvt.file, target },
+    info: {
+      uniqueId: macro?.unique_id ?? id,
+      name: options.macro,
+      resourceType: 'macro',
+      label: options.macro,
+      file: macro?.dvt.file,
+      target,
+    },
     uses: [target],
-    work: async () => fromRuntime(await onEngine(invocation, { target }, (venue) => runtime.operation(options.macro, args, venue))),
+    work: async () =>
+      fromRuntime(await onEngine(invocation, { target }, (venue) => runtime.operation(options.macro, args, venue))),
   }
   connections.allowWrites([target])
   const results = await (await startJobs(invocation, [job], 'any'))()

@@ -44,7 +44,8 @@ export function modelPlanner(invocation: Invocation): (routed: RoutedNode) => Pr
   async function ignoredConfigs({ node, route }: RoutedNode): Promise<Diagnostic[]> {
     const { adapter } = await connections.engine(route.target)
     const ignored = ignoredWhenKeyDecides.filter((key) => node.config[key] && node.config[key] !== 'ignore')
-    if (route.materialized !== 'incremental' || adapter.incremental.native.kind !== 'key-decides' || ignored.length === 0) return []
+    if (route.materialized !== 'incremental' || adapter.incremental.native.kind !== 'key-decides' || ignored.length === 0)
+      return []
     const message = `On ${adapter.type} the unique_key alone decides what an incremental model does. These are ignored: ${ignored.join(', ')}.`
     return [{ code: 'DVT007', message, fix: 'Remove them, or use f_incremental, which is the same on every target.' }]
   }
@@ -72,8 +73,13 @@ export function modelPlanner(invocation: Invocation): (routed: RoutedNode) => Pr
     })
     if (!unbuilt && laneNode) return lane.plan(laneNode)
     // The SQL cannot be read without its tables, but the target and the load route can still be checked.
-    const read = unbuilt ? [{ id: unbuilt.unique_id, connection: invocation.outputOf(unbuilt.dvt.connection), via: 'relation' } as const] : []
-    const inputs = (await Promise.all(read.map((input) => laneInput(invocation, input)))).map((input) => ({ ...input, role: 'ref' as const }))
+    const read = unbuilt
+      ? [{ id: unbuilt.unique_id, connection: invocation.outputOf(unbuilt.dvt.connection), via: 'relation' } as const]
+      : []
+    const inputs = (await Promise.all(read.map((input) => laneInput(invocation, input)))).map((input) => ({
+      ...input,
+      role: 'ref' as const,
+    }))
     return lane.plan({ name: routed.node.name, sql: laneNode?.sql ?? 'select 1', inputs, ...(await buildOf(invocation, routed)) })
   }
 

@@ -24,7 +24,12 @@ function modelJobs(invocation: Invocation, plans: Plans): Job[] {
       async work(routed): Promise<Outcome> {
         const plan = await planModel(routed)
         plans.set(node.unique_id, plan)
-        return { status: 'success', problems: plan.errors.flatMap((error) => problemsOf(explained(error instanceof DvtError ? error : new DvtError(error), routed), { file: node.dvt.file })) }
+        return {
+          status: 'success',
+          problems: plan.errors.flatMap((error) =>
+            problemsOf(explained(error instanceof DvtError ? error : new DvtError(error), routed), { file: node.dvt.file }),
+          ),
+        }
       },
     })
   return selectMembers(invocation, { types: ['model'] })
@@ -53,7 +58,9 @@ function plannedNode(invocation: Invocation, { node: info, problems = [] }: Node
   const node = invocation.project.manifest.nodes[info.uniqueId]
   const route = node && examine(invocation, node).route
   const copied = !node && info.path !== undefined
-  const warnings = [...(route?.warnings ?? []), ...(plan?.warnings ?? [])].map((warning) => plainProblem(warning, { file: info.file }))
+  const warnings = [...(route?.warnings ?? []), ...(plan?.warnings ?? [])].map((warning) =>
+    plainProblem(warning, { file: info.file }),
+  )
   return {
     unique_id: info.uniqueId,
     name: info.name,

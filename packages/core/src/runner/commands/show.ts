@@ -18,7 +18,8 @@ async function rowsOf(invocation: Invocation, routed: RoutedNode, limit: number 
   if (route.dialect === 'duckdb') return lane.query(await renderQuery(invocation, routed), { limit })
   return onEngine(invocation, route, async (venue) => {
     const query = (await runtime.compile(node, venue)).sql.replace(/;\s*$/, '')
-    const sql = limit === undefined ? query : venue.engine.dialect.select({ columns: ['*'], from: `(\n${query}\n) dvt_show`, limit })
+    const sql =
+      limit === undefined ? query : venue.engine.dialect.select({ columns: ['*'], from: `(\n${query}\n) dvt_show`, limit })
     invocation.emit({ kind: 'statement', connection: route.target, sql, node: info })
     return (await venue.session()).query(sql)
   })

@@ -13,11 +13,17 @@ async function compare(invocation: Invocation, routed: RoutedNode): Promise<Outc
   const { node, route } = routed
   if (route.dialect === 'native') return { status: 'no-op', message: `It runs on '${route.target}' as written.` }
   const { rows, missing, extra } = await invocation.lane.verify(await renderQuery(invocation, routed))
-  if (missing + extra === 0) return { status: 'pass', failures: 0, rowsAffected: rows, message: `The same ${rows} rows both ways.` }
+  if (missing + extra === 0)
+    return { status: 'pass', failures: 0, rowsAffected: rows, message: `The same ${rows} rows both ways.` }
   const message = `With pushdown, ${node.name} lacks ${missing} rows and has ${extra} others.`
   const fix =
     'If its sources did not change meanwhile, and its SQL gives the same rows each time, build it with --no-pushdown and report this.'
-  return { status: 'fail', failures: missing + extra, message, problems: [{ code: 'DVT010', message, fix, place: { file: node.dvt.file } }] }
+  return {
+    status: 'fail',
+    failures: missing + extra,
+    message,
+    problems: [{ code: 'DVT010', message, fix, place: { file: node.dvt.file } }],
+  }
 }
 
 /** Computes each federated model with pushdown and without. It writes to no connection. */
