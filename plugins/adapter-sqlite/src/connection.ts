@@ -37,7 +37,9 @@ export async function connect(profile: SqliteProfile, context: ConnectContext): 
     read: (request) => ({ kind: 'csv', chunks: streamCsv(session, request) }),
     catalog: sqliteCatalog(session),
     transactions: {
-      begin: async () => void (await session.run('BEGIN')),
+      async begin() {
+ await session.run('BEGIN')
+},
       async commit() {
         if (!session.database.inTransaction)
           throw engineError('sql', 'The transaction was rolled back before it could be committed.')

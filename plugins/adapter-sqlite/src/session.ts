@@ -7,8 +7,8 @@ import { Database } from './database.ts'
 import { queueToWrite } from './file-locks.ts'
 import { sameName } from './names.ts'
 import type { SqliteProfile } from './profile.ts'
-import { findSchema, projectPath, type SchemaFile, schemaFiles, schemaPath } from './schemas.ts'
-import { mayWrite } from './statements.ts'
+import { findSchema, projectPath, type SchemaFile, schemaFiles, schemaPath, unknownSchema } from './schemas.ts'
+import { createsInMain, mayWrite } from './statements.ts'
 import type { Outcome } from './worker.ts'
 
 export interface RunOptions {
@@ -62,6 +62,8 @@ export class Session {
     try {
       if (writes) this.#endTurn ??= await queueToWrite(this.#writablePaths())
       await this.#attachExisting(writes)
+      // Memory stands in for a `main` that has no file, and what was created there would be lost.
+      if (writes && createsInMain(sql) && !findSchema(this.database.files, 'main')) throw unknownSchema('main', this.files())
       return await run().catch(async (error: DvtError) => {
         const [, absent, searched] = /^unknown database "?(.*?)"?$|^no such table: (.*?)\./s.exec(error.message) ?? []
         const schema = absent ?? searched

@@ -16,3 +16,9 @@ export function mayWrite(statement: string): boolean {
 export function changesRows(statement: string): boolean {
   return /^(insert|replace|update|delete|with)\b/i.test(statement)
 }
+
+/** A table or view that is named without a schema goes to `main`. */
+export function createsInMain(statement: string): boolean {
+  const [, schema = 'main'] = /^create\s+(?:table|view)\s+(?:if\s+not\s+exists\s+)?(?:("[^"]*"|[^\s.("]+)\s*\.)?/i.exec(statement) ?? ['', '']
+  return /^\W?main\W?$/i.test(schema)
+}

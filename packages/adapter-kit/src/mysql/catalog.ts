@@ -52,7 +52,9 @@ export function mysqlCatalog(query: Connection['query']): Catalog {
     // Unlike information_schema, SHOW finds temporary tables, and follows the server's rule for the case of names.
     async columns(relation) {
       const rows = await show(`SHOW FULL COLUMNS FROM ${qualified(relation)}`)
-      return rows.map(([name = '', declared = '', collation, nullable, , , , , comment]) =>
+      // The server adds this key by itself under sql_generate_invisible_primary_key.
+      const own = rows.filter(([name, , , , , , extra]) => !(name === 'my_row_id' && extra?.includes('INVISIBLE')))
+      return own.map(([name = '', declared = '', collation, nullable, , , , , comment]) =>
         mysqlColumn({ name, declared, collation, nullable: nullable === 'YES', comment }),
       )
     },

@@ -22,6 +22,7 @@ const serverErrors: readonly (readonly [EngineFailure, readonly number[]])[] = [
 const fixes: Readonly<Record<number, string>> = {
   1118: 'An InnoDB row holds about 195 text or binary columns. Select fewer, or split the model in two.',
   1153: "Raise the server's max_allowed_packet above the size of the largest row.",
+  3750: 'The server requires primary keys. Turn sql_require_primary_key off, or sql_generate_invisible_primary_key on.',
   3159: 'The server accepts only TLS. Remove ssl_disabled from this connection in profiles.yml.',
 }
 
