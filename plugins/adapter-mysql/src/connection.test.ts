@@ -62,7 +62,7 @@ for (const { type, adapter, server } of family) {
 
     test('stops a read that is left early, and stays usable', async () => {
       const connection = await connect(db().profile)
-      for await (const _ of csvChunks(connection, `select repeat('x', 1000) from ${rowsOf(10)}`)) break
+      for await (const _ of csvChunks(connection, `select repeat('x', 100000) from ${rowsOf(5)}`)) break
       expect((await connection.query('select 1')).rows).toEqual([['1']])
     })
 
@@ -71,7 +71,7 @@ for (const { type, adapter, server } of family) {
       const id = (await connection.query('select connection_id()')).rows[0]![0]
       const reading = async () => {
         let killed = false
-        for await (const _ of csvChunks(connection, `select repeat('x', 1000) from ${rowsOf(10)}`)) {
+        for await (const _ of csvChunks(connection, `select repeat('x', 100000) from ${rowsOf(5)}`)) {
           if (!killed) await db().sql(`kill ${id}`)
           killed = true
         }
@@ -82,8 +82,8 @@ for (const { type, adapter, server } of family) {
 
     test('cancels a statement on the server', async () => {
       const connection = await connect(db().profile)
-      const running = connection.query(`select sum(d0.n * d9.n) as cancelled_${db().name} from ${rowsOf(11)}`).catch((error) => error)
-      const listed = `select count(*) from information_schema.processlist where info like 'select sum%cancelled_${db().name}%'`
+      const running = connection.query(`select sleep(100) as cancelled_${db().name}`).catch((error) => error)
+      const listed = `select count(*) from information_schema.processlist where info like 'select sleep%cancelled_${db().name}%'`
       await vi.waitFor(async () => expect(await db().sql(listed)).toBe('1'), 30_000)
       await connection.cancel!()
       expect(await running).toMatchObject({ code: 'DVT111' })
@@ -116,6 +116,12 @@ for (const { type, adapter, server } of family) {
       await expect(connection.query('select * from absent')).rejects.toMatchObject({ code: 'DVT402' })
       await expect(connection.query('select absent')).rejects.toMatchObject({ code: 'DVT403' })
       await expect(connection.query('\n\nselect 1,\n  from x')).rejects.toMatchObject({ code: 'DVT401', sqlOffset: 14 })
+    })
+
+    if (type === 'mysql5') test('says that there are no CTEs', async () => {
+      const connection = await connect(db().profile)
+      const sql = 'create table t as\nwith one as (select 1) select * from one'
+      await expect(connection.query(sql)).rejects.toMatchObject({ code: 'DVT401', fix: expect.stringContaining('no WITH') })
     })
 
     test('sends no local file, whatever SQL asks for', async () => {

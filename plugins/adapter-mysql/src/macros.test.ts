@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto'
-
 import { describe, expect, test } from 'vitest'
 
 import { connect, databaseOn, family } from './testing/sessions.ts'
@@ -27,11 +25,6 @@ for (const { type, adapter, server } of family) {
     [macros.last_day("'2032-02-03'", 'month'), '2032-02-29'],
     [macros.last_day("'2032-02-03'", 'quarter'), '2032-03-31'],
     [macros.concat(["'a'", "'b'"]), 'ab'],
-    [macros.hash("'a'"), '0cc175b9c0f1b6a831c399e269772661'],
-    [macros.hash("''"), 'd41d8cd98f00b204e9800998ecf8427e'],
-    [macros.hash("'ñ🙂'"), createHash('md5').update('ñ🙂').digest('hex')],
-    [macros.hash(`'${'x'.repeat(200)}'`), createHash('md5').update('x'.repeat(200)).digest('hex')],
-    [macros.hash('null'), null],
     [macros.length("'ñ🙂'"), '2'],
     [macros.position("'c'", "'abc'"), '3'],
     [macros.right("'abc'", '2'), 'bc'],

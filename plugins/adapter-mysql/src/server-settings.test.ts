@@ -66,6 +66,15 @@ describe.skipIf(server.missing)(server.title('a server with unusual settings'), 
     expect(refusal?.fix).toContain('load_method: insert')
   })
 
+  test('says how to get md5(), which dbt.hash needs', async () => {
+    const connection = await connect(db().profile)
+    const sql = `select ${mysql.dialect.macros.hash("'a'")}`
+    const fix = await connection.query(sql).then(() => '', (error) => error.fix)
+    // Servers before 9.6 have the function built in.
+    for (const [install] of fix.matchAll(/INSTALL COMPONENT '.*'/g)) await db().sql(install)
+    expect((await connection.query(sql)).rows).toEqual([['0cc175b9c0f1b6a831c399e269772661']])
+  })
+
   test('still commits, keeps text as it is, and hides the key that it adds', async () => {
     const connection = await connect(db().profile)
     const text = "a\\'🙂"

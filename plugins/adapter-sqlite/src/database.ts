@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { DvtError, engineError } from '@dvt/adapter-sdk'
 
 import { invalidFunction } from './csv-lines.ts'
-import { busyCode, sqliteError } from './errors.ts'
+import { sqliteError } from './errors.ts'
 import { forgetHolder, heldByPeer, recordHolding } from './file-locks.ts'
 import { textLiteral } from './literals.ts'
 import { sqliteNames } from './names.ts'
@@ -40,8 +40,8 @@ export class Database {
     this.files = []
     const reply = await this.#thread.send({ kind: 'open', path: path ?? ':memory:', invalidFunction, ...this.#options })
     if ('failure' in reply) {
-      const { message } = reply.failure
-      if (!/extension/i.test(message)) throw sqliteError({ message, code: 14 }, path ? [path] : [])
+      const message = reply.failure
+      if (!/extension/i.test(message)) throw sqliteError(message, path ? [path] : [])
       throw new DvtError({
         code: 'DVT103',
         message: `sqlite: ${message}`,
@@ -75,7 +75,7 @@ export class Database {
       recordHolding(this, paths, Infinity)
       const reply = await this.#thread.send(request)
       this.inTransaction = reply.inTransaction
-      const busy = 'failure' in reply && reply.failure.code === busyCode
+      const busy = 'failure' in reply && reply.failure === 'database is locked'
       const retry = busy && heldByPeer(this, paths, started)
       recordHolding(this, paths, reply.inTransaction ? Infinity : busy ? 0 : performance.now())
       if ('outcome' in reply) return reply.outcome

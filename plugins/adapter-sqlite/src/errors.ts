@@ -1,35 +1,24 @@
-import { type DvtError, engineError } from '@dvt/adapter-sdk'
+import { type DvtError, type EngineFailure, engineError } from '@dvt/adapter-sdk'
 
-import type { Failure } from './worker.ts'
-
-export const busyCode = 5
+const fileFailures: readonly (readonly [RegExp, EngineFailure, string])[] = [
+  [/^database (table |schema )?is locked/, 'busy', "Close the other program's transaction, or raise this output's timeout."],
+  [/^attempt to write a readonly database|^access permission denied/, 'permission', 'Make the file and its folder writable.'],
+  [
+    /^disk I\/O error|^database or disk is full/,
+    'connection-lost',
+    'Free space on the disks of the database and of the temporary folder (SQLITE_TMPDIR).',
+  ],
+  [
+    /unable to open database|^file is not a database|^database disk image is malformed|^malformed database schema/,
+    'unreachable',
+    'Check that the path in profiles.yml names a SQLite database that you can open.',
+  ],
+]
 
 /** `files` says which files the connection has open, as SQLite's messages do not. */
-export function sqliteError({ message, code }: Failure, files: readonly string[]): DvtError {
-  const placed = `${message} (${files.join(', ')})`
-  switch (code) {
-    case busyCode:
-    case 6:
-      return engineError('busy', placed, { fix: "Close the other program's transaction, or raise this output's timeout." })
-    case 3:
-    case 8:
-      return engineError('permission', placed, { fix: 'Make the file and its folder writable.' })
-    case 10:
-    case 13:
-      return engineError('connection-lost', placed, {
-        fix: 'Free space on the disk of the database and of the temporary folder (SQLITE_TMPDIR).',
-        transient: false,
-      })
-    case 11:
-    case 14:
-    case 26:
-      return engineError('unreachable', placed, {
-        fix: 'Check that the path in profiles.yml names a SQLite database that you can open.',
-        transient: false,
-      })
-    default:
-      if (/no such (table|view)/.test(message)) return engineError('missing-relation', message)
-      if (/no such column|has no column named/.test(message)) return engineError('missing-column', message)
-      return engineError('sql', message)
-  }
+export function sqliteError(message: string, files: readonly string[]): DvtError {
+  const [, failure, fix] = fileFailures.find(([pattern]) => pattern.test(message)) ?? []
+  if (failure) return engineError(failure, `${message} (${files.join(', ')})`, { fix, transient: failure === 'busy' })
+  if (/^no such (table|view)/.test(message)) return engineError('missing-relation', message)
+  return engineError(/^no such column|has no column named/.test(message) ? 'missing-column' : 'sql', message)
 }

@@ -25,13 +25,8 @@ export interface Outcome {
   readonly length: number
 }
 
-export interface Failure {
-  readonly message: string
-  /** SQLite's primary result code. */
-  readonly code: number | undefined
-}
-
-export type Reply = { readonly inTransaction: boolean } & ({ readonly outcome: Outcome } | { readonly failure: Failure })
+/** A failure is SQLite's message alone, since the driver leaves the result code off some errors. */
+export type Reply = { readonly inTransaction: boolean } & ({ readonly outcome: Outcome } | { readonly failure: string })
 
 /** The body of the thread that owns a database. It is sent there as text, so it may use nothing but its arguments. */
 export function serve(port: MessagePort, driver: typeof Driver, crypto: typeof import('node:crypto')): void {
@@ -56,9 +51,11 @@ export function serve(port: MessagePort, driver: typeof Driver, crypto: typeof i
     opened.function(request.invalidFunction, { varargs: true, directOnly: true }, (...details: Value[]) => {
       throw new Error(`${request.invalidFunction} ${details.join(' ')}`)
     })
+    if (request.extensions.length === 0) return opened
+    opened.enableLoadExtension(true)
     for (const path of request.extensions) opened.loadExtension(path)
     // Otherwise SQL could load further libraries with load_extension().
-    if (request.extensions.length > 0) opened.enableLoadExtension(false)
+    opened.enableLoadExtension(false)
     return opened
   }
 
@@ -84,12 +81,11 @@ export function serve(port: MessagePort, driver: typeof Driver, crypto: typeof i
   }
 
   port.on('message', (request: Request) => {
-    let result: { outcome: Outcome } | { failure: Failure }
+    let result: { outcome: Outcome } | { failure: string }
     try {
       result = { outcome: handle(request) }
     } catch (error) {
-      const { message, errcode } = error as Error & { errcode?: number }
-      result = { failure: { message, code: errcode === undefined ? undefined : errcode & 0xff } }
+      result = { failure: (error as Error).message }
     }
     port.postMessage({ ...result, inTransaction: database?.isTransaction ?? false } satisfies Reply)
   })

@@ -26,6 +26,17 @@ const fixes: Readonly<Record<number, string>> = {
   3159: 'The server accepts only TLS. Remove ssl_disabled from this connection in profiles.yml.',
 }
 
+const fixesByMessage: readonly (readonly [RegExp, string])[] = [
+  [
+    /^FUNCTION .*\.(md5|sha1?) does not exist/i,
+    "From MySQL 9.6 this function is optional. Run INSTALL COMPONENT 'file://component_classic_hashing' on the server, once.",
+  ],
+  [
+    /near '(with\s+(recursive\s+)?)?[\w`]+\s+as\s*\(/i,
+    'Correct the SQL. MySQL 5.7 has no WITH, and so no ephemeral models: there, use a subquery or a view.',
+  ],
+]
+
 export function serverErrorNumber(error: unknown): number | undefined {
   const cause = error instanceof DvtError ? error.cause : error
   return cause instanceof Error ? (cause as DriverError).errno : undefined
@@ -50,7 +61,7 @@ function sorted(error: DriverError, otherwise: EngineFailure, sql = ''): DvtErro
   const failure = serverErrors.find(([, numbers]) => numbers.includes(errno))?.[0] ?? otherwise
   // A host with several addresses fails with an AggregateError, whose message is empty.
   const message = error.message || (error.code ?? 'The connection failed.')
-  const fix = fixes[errno]
+  const fix = fixes[errno] ?? fixesByMessage.find(([pattern]) => pattern.test(message))?.[1]
   // The driver's error holds the whole statement, rows and all, so only its number is kept.
   const cause = Object.assign(new Error(message), { errno, code: error.code })
   return engineError(failure, message, { cause, sqlOffset: syntaxOffset(message, sql), ...(fix && { fix }) })
@@ -59,6 +70,11 @@ function sorted(error: DriverError, otherwise: EngineFailure, sql = ''): DvtErro
 export function statementError(error: unknown, sql: string): DvtError {
   if (error instanceof DvtError) return error
   const driverError = error as DriverError
+  if (driverError.message.includes('streamFactory')) {
+    return engineError('sql', 'The server asked for a file on this machine, and dvt sends none.', {
+      fix: 'Load the file as a seed, or as a source on a filesystem connection, in place of LOAD DATA LOCAL.',
+    })
+  }
   return sorted(driverError, (driverError.errno ?? 0) > 0 ? 'sql' : 'connection-lost', sql)
 }
 

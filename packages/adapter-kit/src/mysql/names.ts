@@ -15,7 +15,7 @@ const reservedWords = `accessible add all alter analyze and array as asc asensit
   of offset on optimize optimizer_costs option optionally or order out outer outfile over page_checksum parallel parse_vcol_expr
   partition percent_rank portion precision primary procedure purge qualify range rank read read_write reads real recursive
   ref_system_id references regexp release rename repeat replace require resignal restrict return returning revoke right rlike row
-  row_number rows schema schemas second_microsecond select sensitive separator set show signal smallint spatial specific sql
+  row_number rows schema schemas second_microsecond select sensitive separator set sets show signal smallint spatial specific sql
   sql_big_result sql_buffer_result sql_cache sql_calc_found_rows sql_no_cache sql_small_result sqlexception sqlstate sqlwarning ssl
   starting stats_auto_recalc stats_persistent stats_sample_pages stored straight_join system table tablesample terminated then tinyblob
   tinyint tinytext to to_date trailing trigger true undo union unique unlock unsigned update usage use using utc_date utc_time

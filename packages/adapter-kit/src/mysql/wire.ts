@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 
-import { engineError } from '@dvt/adapter-sdk'
+import { type DvtError, engineError } from '@dvt/adapter-sdk'
 
 import type { Acknowledgement, Client, Field, Packet, PacketHandler } from './driver.ts'
 import { statementError } from './errors.ts'
@@ -20,6 +20,7 @@ export class Wire {
   readonly #timeoutSeconds: number | undefined
   readonly #pending = new Set<(error: unknown) => void>()
   #lost: unknown
+  #stopping: Promise<DvtError> | undefined
 
   constructor(client: Client, signIn: () => Promise<Client>, timeoutSeconds?: number) {
     this.client = client
@@ -31,16 +32,15 @@ export class Wire {
 
   /** Resolves only once the server has said that the last result is complete. */
   async send(sql: string, exchange: Exchange = {}): Promise<void> {
-    let stopping: Promise<void> | undefined
     const seconds = this.#timeoutSeconds
-    const timer = seconds && setTimeout(() => void (stopping = this.cancel()), seconds * 1000)
+    const timedOut = (): void => void this.cancel(engineError('timeout', `The statement was stopped after query_timeout, ${seconds} seconds.`))
+    const timer = seconds && setTimeout(timedOut, seconds * 1000)
     const failure = await this.#exchange(sql, exchange).catch((error: unknown) => statementError(error, sql))
     clearTimeout(timer)
-    // An interrupted statement may still end without an error, as SLEEP does, so its result is not trusted.
-    if (stopping) {
-      await stopping
-      throw engineError('timeout', `The statement was stopped after query_timeout, ${seconds} seconds.`)
-    }
+    const stopping = this.#stopping
+    this.#stopping = undefined
+    // Waiting keeps a late KILL from hitting the next statement. One that was hit may still end without an error, as SLEEP does.
+    if (stopping) throw await stopping
     if (failure) throw failure
   }
 
@@ -67,24 +67,27 @@ export class Wire {
     })
   }
 
-  /** KILL QUERY from a second session. If the server will not give one, the socket is dropped instead. */
-  async cancel(): Promise<void> {
-    if (this.#pending.size === 0) return
-    try {
-      const other = new Wire(await this.#signIn(), this.#signIn)
-      try {
-        if (this.#pending.size > 0) await other.send(`KILL QUERY ${this.client.threadId}`)
-      } finally {
-        await other.close()
-      }
-    } catch (cause) {
-      this.#lose(engineError('cancelled', 'The statement was cancelled by closing its connection.', { cause }))
-    }
+  /** Stops the running statement, which then rejects with `reason`. */
+  async cancel(reason = engineError('cancelled', 'The statement was cancelled.')): Promise<void> {
+    if (this.#pending.size > 0) await (this.#stopping ??= this.#kill(reason))
   }
 
   async close(): Promise<void> {
-    if (!this.#lost && this.#pending.size === 0) await new Promise<void>((resolve) => this.client.end(resolve))
+    // The server would not notice a closed socket until the statement had something to send.
+    if (this.#pending.size > 0) await this.cancel()
+    else if (!this.#lost) await new Promise<void>((resolve) => this.client.end(resolve))
     this.#lose(engineError('connection-lost', 'The connection has been closed.'))
+  }
+
+  /** KILL QUERY from a second session. If the server will not give one, the socket is dropped instead. */
+  async #kill(reason: DvtError): Promise<DvtError> {
+    try {
+      const other = new Wire(await this.#signIn(), this.#signIn)
+      await other.send(`KILL QUERY ${this.client.threadId}`).finally(() => other.close())
+    } catch (cause) {
+      this.#lose(engineError('connection-lost', 'The connection was closed to stop a statement.', { cause }))
+    }
+    return reason
   }
 
   #lose(error: unknown): void {
