@@ -6,6 +6,7 @@ import type { Publisher } from './publishing.ts'
 import type { Condition, Verdict } from './pushdown.ts'
 import type { ColumnReading, SourceColumn } from './reading.ts'
 import type { RelationName } from './relation.ts'
+import type { QueryRules } from './whole-query.ts'
 
 /** How an engine spells names. */
 export interface Names {
@@ -46,6 +47,11 @@ export interface Dialect {
   storeColumn(column: ResultColumn): ColumnStorage
   /** Default: `unsupported`. */
   condition(condition: Condition): Verdict
+  /**
+   * Default: no model runs whole on the engine. A `simulated` adapter's rules apply only where its profile sets `whole_query: true`.
+   * @unstable
+   */
+  readonly wholeQuery?: QueryRules
   readonly publisher: Publisher
   readonly native: NativeSql
   readonly macros: CrossDatabaseMacros

@@ -1,5 +1,6 @@
 import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
 
+import { sqliteCondition } from './conditions.ts'
 import { sqliteLiteral } from './literals.ts'
 import { sqliteMacros } from './macros.ts'
 import { sqliteNames } from './names.ts'
@@ -12,6 +13,7 @@ export const dialect: Dialect = defineDialect({
   literal: sqliteLiteral,
   readColumn,
   storeColumn,
+  condition: sqliteCondition,
   native: sqliteNative,
   macros: sqliteMacros,
 })

@@ -1,5 +1,6 @@
 import { defineDialect, type Dialect, duckdbType, type LogicalType, quoteText, type TextValue } from '@dvt/adapter-sdk'
 
+import { duckdbCondition } from './conditions.ts'
 import { duckdbMacros } from './macros.ts'
 import { duckdbNative } from './native.ts'
 
@@ -70,6 +71,7 @@ export const duckdbDialect: Dialect = defineDialect({
     }
   },
   storeColumn: (column) => ({ nativeType: printedType(column.type) }),
+  condition: duckdbCondition({ literal, quoteIfNeeded: (name) => duckdbDialect.names.quoteIfNeeded(name) }),
   native: duckdbNative,
   macros: duckdbMacros,
 })

@@ -1,5 +1,6 @@
 import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
 
+import { mysqlCondition } from './conditions.ts'
 import type { MysqlFlavor } from './flavor.ts'
 import { mysqlLiteral } from './literals.ts'
 import { mysqlMacros } from './macros.ts'
@@ -7,6 +8,7 @@ import { mysqlNames } from './names.ts'
 import { mysqlNative } from './native.ts'
 import { readColumn } from './reading.ts'
 import { storeColumn } from './storing.ts'
+import { mysqlWholeQuery } from './whole-query.ts'
 
 export function mysqlDialect(flavor: MysqlFlavor): Dialect {
   return defineDialect({
@@ -14,6 +16,8 @@ export function mysqlDialect(flavor: MysqlFlavor): Dialect {
     literal: mysqlLiteral,
     readColumn,
     storeColumn: (column) => storeColumn(flavor, column),
+    condition: mysqlCondition,
+    wholeQuery: mysqlWholeQuery(flavor),
     native: mysqlNative,
     macros: mysqlMacros(flavor),
   })

@@ -1,10 +1,12 @@
 import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
 
+import { postgresCondition } from './conditions.ts'
 import { postgresLiteral } from './literals.ts'
 import { postgresMacros } from './macros.ts'
 import { postgresNative } from './native.ts'
 import { postgresReading } from './reading.ts'
 import { postgresStorage } from './types.ts'
+import { postgresWholeQuery } from './whole-query.ts'
 
 // Every word that pg_get_keywords() does not call unreserved, as quote_ident does.
 const reservedWords = `all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both
@@ -29,6 +31,8 @@ export const postgresDialect: Dialect = defineDialect({
   literal: postgresLiteral,
   readColumn: (column) => postgresReading(postgresDialect.names.quoteIfNeeded(column.name), column),
   storeColumn: postgresStorage,
+  condition: postgresCondition((name) => postgresDialect.names.quoteIfNeeded(name)),
+  wholeQuery: postgresWholeQuery,
   native: postgresNative,
   macros: postgresMacros,
 })

@@ -10,6 +10,7 @@ export function asRange(operator: Comparison, left: Expression, right: Expressio
   if (left.kind !== 'call' || right.kind !== 'constant' || right.value === null) return undefined
   const moment = left.operands.at(-1)
   if (moment?.kind !== 'column' || !['date', 'timestamp', 'timestamptz'].includes(moment.type.kind)) return undefined
+  if (left.name === 'cast' && left.type.kind !== 'date') return withoutWidening(operator, moment, left.type, right.value)
   const days = periodOf(left, right.value)
   if (!days?.every((day) => /^(?!0000)\d{4}-\d\d-\d\d$/.test(day))) return undefined
   const [start, end] = [midnight(days[0], moment.type), midnight(days[1], moment.type)]
@@ -26,6 +27,20 @@ export function asRange(operator: Comparison, left: Expression, right: Expressio
     case '>':
       return predicate('>=', moment, end)
   }
+}
+
+/** DuckDB casts the column to compare it with `now()` or `current_date - INTERVAL 30 DAY`. Its zone is UTC, so the digits stay. */
+function withoutWidening(operator: Comparison, moment: Expression & { kind: 'column' }, to: LogicalType, text: string): Expression | undefined {
+  const { type } = moment
+  const nanoseconds = [type, to].some((side) => side.kind === 'timestamp' && side.nanoseconds)
+  if (nanoseconds || (to.kind !== 'timestamp' && to.kind !== 'timestamptz')) return undefined
+  const clock = text.replace('+00', '')
+  if (type.kind !== 'date') {
+    return predicate(operator, moment, { kind: 'constant', value: type.kind === 'timestamp' ? clock : `${clock}+00`, type })
+  }
+  const day = midnight(clock.slice(0, 10), type)
+  if (clock.endsWith(' 00:00:00')) return predicate(operator, moment, day)
+  return operator === '=' || operator === '<>' ? undefined : predicate(operator.startsWith('<') ? '<=' : '>', moment, day)
 }
 
 /** The first day for which the call gives `value`, and the first day after those. */

@@ -8,6 +8,7 @@ import { chooseNarrowings } from './narrowing.ts'
 import { needsOf } from './needs.ts'
 import type { Plan } from './plan.ts'
 import { readsOf } from './reads.ts'
+import { translate } from './whole-query/translate.ts'
 
 interface Analysis {
   readonly result: ModelResult
@@ -43,6 +44,7 @@ export function createDecomposer(open: () => Promise<ShadowDatabase> = openShado
         keptLocal: why ? [{ condition: 'the whole model', why }] : [],
         ...rest,
         pinClock: clock,
+        wholeQuery: () => ({ kind: 'refused', why: why ?? 'its SQL is not valid' }),
       }
     },
     async close() {
@@ -79,7 +81,7 @@ async function analyse({ database, fault }: Analyser, request: DecomposeRequest,
   }
 }
 
-async function pushDown(plan: Plan, inputs: readonly ModelInput[]): Promise<Pick<Decomposition, 'inputs' | 'keptLocal'>> {
+async function pushDown(plan: Plan, inputs: readonly ModelInput[]): Promise<Pick<Decomposition, 'inputs' | 'keptLocal' | 'wholeQuery'>> {
   const allReads = readsOf(plan)
   const reads = inputs.map((_, i) => allReads.filter((read) => read.scan.input === i))
   const needs = inputs.map((input, i) => needsOf(input, reads[i] ?? [], inputs))
@@ -90,5 +92,6 @@ async function pushDown(plan: Plan, inputs: readonly ModelInput[]): Promise<Pick
   return {
     inputs: needs.map(({ columns, where, limit }, i) => ({ columns, where, limit, narrowings: narrowings[i] ?? [] })),
     keptLocal: [...new Map(kept.map((item) => [item.condition, item])).values()],
+    wholeQuery: (engine) => translate(plan, inputs.map(({ columns }, i) => ({ columns, from: engine.from[i] ?? '' })), engine),
   }
 }

@@ -1,5 +1,5 @@
 import type { DuckDBType } from '@duckdb/node-api'
-import type { Dialect, SourceColumn } from '@dvt/adapter-sdk'
+import type { Dialect, LogicalType, QueryRules, SourceColumn } from '@dvt/adapter-sdk'
 
 export interface ModelInput {
   /** The model's SQL names the input `"<schema>"."<table>"`. */
@@ -58,6 +58,19 @@ export type ModelResult =
   /** Only running it will tell, as with PIVOT without IN, or a model that reads a file itself. */
   | { readonly kind: 'unknown' }
 
+/** An engine that might run a whole model. It need not be where the inputs live: a cluster reaches them under names of its own. */
+export interface QueryEngine {
+  readonly rules: QueryRules
+  quoteIfNeeded(name: string): string
+  /** For each input, its name on the engine, or a SELECT in parentheses. */
+  readonly from: readonly string[]
+}
+
+export type WholeQuery =
+  /** The columns are named `c1`, `c2` and so on. `types` are DuckDB's for them. */
+  | { readonly kind: 'translated'; readonly sql: string; readonly types: readonly LogicalType[] }
+  | { readonly kind: 'refused'; readonly why: string }
+
 export interface Decomposition {
   /** In the request's order. */
   readonly inputs: readonly InputNeeds[]
@@ -67,6 +80,7 @@ export interface Decomposition {
   readonly pinClock: readonly string[]
   /** Set when pushdown had to turn itself off. Worth a warning. */
   readonly disabled?: string
+  wholeQuery(engine: QueryEngine): WholeQuery
 }
 
 /** One for each run. It owns a DuckDB instance, opened on first use, and takes calls in turn. */

@@ -51,7 +51,7 @@ export function describeExpression(root: Expression, inputs: readonly ModelInput
     const match = patternMatch(expression)
     if (match) {
       const pattern = match.pattern.map((part) => (part.kind === 'text' ? part.text : part.kind === 'any' ? '%' : '_')).join('')
-      return grouped(`${inner(first)} ${match.negated ? 'NOT ' : ''}LIKE '${pattern}'`)
+      return grouped(`${inner(match.operand)} ${match.negated ? 'NOT ' : ''}LIKE '${pattern}'`)
     }
     if (name === 'not') return grouped(`NOT ${inner(first)}`)
     if (name === 'is null') return grouped(`${inner(first)} IS NULL`)

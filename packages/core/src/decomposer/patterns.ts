@@ -17,6 +17,12 @@ export function patternMatch(expression: Expression): PatternMatch | undefined {
   const texts = rest.map((item) => (item.kind === 'constant' && item.type.kind === 'text' ? item.value : null))
   const [text, escape] = texts
   if (!operand || operand.kind === 'opaque' || operand.type.kind !== 'text' || typeof text !== 'string' || escape === null) return undefined
+  if (expression.name === '~~*' || expression.name === '!~~*') {
+    // ILIKE is LIKE between lower-case forms. Beyond ASCII, JavaScript's are not DuckDB's.
+    const lowered = /^\p{ASCII}*$/u.test(text) ? parseLike(text.toLowerCase(), '') : undefined
+    const lower: Expression = { kind: 'call', name: 'lower', operands: [operand], type: operand.type }
+    return lowered && { operand: lower, pattern: lowered, negated: expression.name === '!~~*' }
+  }
   const pattern = patternOf(expression.name, text, escape)
   return pattern && { operand, pattern, negated: expression.name === '!~~' || expression.name === 'not_like_escape' }
 }

@@ -1,0 +1,111 @@
+import type { LogicalType, SqlValue, Translation } from '@dvt/adapter-sdk'
+
+import { exactToDouble, isDouble, isExactNumber, isMoment, isSafeDivision, keepsNumber, scaleOf, wholeLiteral } from '../conditions/values.ts'
+
+/** 5.7 has no CAST AS DOUBLE. */
+export function double(sql: string): string {
+  return `(${sql} * 1e0)`
+}
+
+/** Text is handled as its UTF-8 bytes, since every collation of 5.7 ignores trailing spaces. */
+export function asBytes(utf8: string): string {
+  return `CAST(${utf8} AS BINARY)`
+}
+
+export function asCharacters(sql: string): string {
+  return `CONVERT(${sql} USING utf8mb4)`
+}
+
+/** BIGINT arithmetic raises on overflow, and on any negative result if an operand is unsigned. */
+function wide({ sql, type }: SqlValue): string {
+  return `CAST(${sql} AS DECIMAL(65, ${scaleOf(type)}))`
+}
+
+function cast(value: SqlValue, to: LogicalType): string | undefined {
+  const { sql, type: from } = value
+  if (keepsNumber(from, to) || (from.kind === 'boolean' && to.kind === 'integer')) return sql
+  if (isExactNumber(from) && isExactNumber(to)) return `ROUND(${sql}, ${scaleOf(to)})`
+  if (isExactNumber(from) && isDouble(to)) return exactToDouble(value, { double, truncate: (inner) => `TRUNCATE(${inner}, 0)` })
+  if (from.kind === 'float' && isDouble(to)) return double(sql)
+  // Sessions are in UTC.
+  if (isMoment(from) && isMoment(to)) return `CAST(${sql} AS ${to.kind === 'date' ? 'DATE' : 'DATETIME(6)'})`
+  // A ZEROFILL column would print its padding.
+  return from.kind === 'integer' && to.kind === 'text' ? asBytes(wide(value)) : undefined
+}
+
+function numberCall(name: string, first: SqlValue, second: SqlValue | undefined): string | undefined {
+  if (!second) return name === '-' ? `(0 - ${wide(first)})` : name === 'abs' ? `ABS(${wide(first)})` : undefined
+  const divides = first.type.kind === 'integer' && wholeLiteral(second, 1) !== undefined
+  switch (name) {
+    case '+':
+    case '-':
+    case '*':
+      return `(${wide(first)} ${name} ${second.sql})`
+    case '//':
+      return divides ? `TRUNCATE((${wide(first)} - MOD(${first.sql}, ${second.sql})) / ${second.sql}, 0)` : undefined
+    case '%':
+      return divides ? `MOD(${first.sql}, ${second.sql})` : undefined
+    case 'round':
+      return (wholeLiteral(second, 0) ?? Infinity) <= 30 ? `ROUND(${first.sql}, ${second.sql})` : undefined
+    default:
+      return undefined
+  }
+}
+
+function textCall(name: string, first: SqlValue, operands: readonly SqlValue[]): Translation {
+  const all = operands.map((operand) => operand.sql)
+  const allText = operands.every((operand) => operand.type.kind === 'text')
+  const characters = asCharacters(first.sql)
+  switch (name) {
+    case 'length':
+      return `CHAR_LENGTH(${characters})`
+    case '||':
+      return allText ? `CONCAT(${all.join(', ')})` : undefined
+    case 'concat':
+      // DuckDB's skips NULLs.
+      return allText ? `CONCAT_WS('', ${all.join(', ')})` : undefined
+    case 'replace':
+      return allText ? `REPLACE(${all.join(', ')})` : undefined
+    case 'substring':
+    case 'substr':
+      return operands.slice(1).every((operand) => wholeLiteral(operand, 1))
+        ? asBytes(`SUBSTRING(${characters}, ${all.slice(1).join(', ')})`)
+        : undefined
+    case 'lower':
+    case 'upper':
+      // Only for ASCII is the mapping sure to be DuckDB's.
+      return { sql: asBytes(`${name.toUpperCase()}(${characters})`), unless: `LENGTH(${first.sql}) <> CHAR_LENGTH(${characters})` }
+    default:
+      return undefined
+  }
+}
+
+function momentCall(name: string, moment: SqlValue, amount: SqlValue | undefined): Translation {
+  if (!amount && /^(?:year|quarter|month|day|hour|minute)$/.test(name)) return `EXTRACT(${name.toUpperCase()} FROM ${moment.sql})`
+  if (!amount) return undefined
+  const days = wholeLiteral(amount, -1e5) ?? /^0 months (-?\d{1,5}) days 0 /.exec(amount.literal ?? '')?.[1]
+  if ((name !== '+' && name !== '-') || days === undefined) return undefined
+  // Past 9999-12-31, a common stand-in for "never", the result is NULL.
+  const sql = `(${moment.sql} ${name} INTERVAL ${days} DAY)`
+  return { sql, unless: `COALESCE(YEAR(${sql}), 0) = 0` }
+}
+
+const truncations = new Map(
+  Object.entries({ year: '%Y-01-01', month: '%Y-%m-01', day: '%Y-%m-%d', hour: '%Y-%m-%d %H:00:00', minute: '%Y-%m-%d %H:%i:00' }),
+)
+
+export function mysqlCall(name: string, operands: readonly SqlValue[], type: LogicalType): Translation {
+  const [first, second] = operands
+  // A DECIMAL keeps thirty places, and rounds the rest away.
+  if (!first || scaleOf(type) > 26) return undefined
+  if (name === 'cast') return cast(first, type)
+  if (name === 'coalesce') return type.kind === 'json' ? undefined : `COALESCE(${operands.map((operand) => operand.sql).join(', ')})`
+  if (name === 'date_trunc' && second && isMoment(second.type)) {
+    const format = truncations.get(first.literal ?? '')
+    return format && `CAST(DATE_FORMAT(${second.sql}, '${format}') AS ${type.kind === 'date' ? 'DATE' : 'DATETIME(6)'})`
+  }
+  if (name === '/') return isDouble(type) && isSafeDivision(first, second) ? `(${first.sql} / ${second?.sql})` : undefined
+  if (isExactNumber(type) && operands.every((operand) => isExactNumber(operand.type))) return numberCall(name, first, second)
+  if (first.type.kind === 'text') return textCall(name, first, operands)
+  return isMoment(first.type) ? momentCall(name, first, second) : undefined
+}

@@ -1,0 +1,66 @@
+import type { LogicalType, QueryRules, SqlValue } from '@dvt/adapter-sdk'
+
+import { isDouble, scaleOf, standardAggregates } from '../conditions/values.ts'
+import { asCharacters, double } from './conditions-functions.ts'
+import { isOrdered, mysqlValues } from './conditions.ts'
+import type { MysqlFlavor } from './flavor.ts'
+
+/** Sorting and grouping look only at the first `max_sort_length` bytes, 1,024 by default, and a character can take four. */
+const widestKey = 255
+
+/** What can raise, and so has no place in a filter: the server has no infinity to overflow to. */
+function raisingCall(name: string, [left, right]: readonly SqlValue[], type: LogicalType): string | undefined {
+  if (left?.type.kind === 'date' && right?.type.kind === 'date' && name === '-') return `DATEDIFF(${left.sql}, ${right.sql})`
+  if (!left || !isDouble(type) || !isDouble(left.type)) return undefined
+  if (!right) return name === 'abs' ? `ABS(${left.sql})` : undefined
+  if (name === '+' || name === '-' || name === '*') return `(${left.sql} ${name} ${right.sql})`
+  if (name !== '/' || Number(right.literal) === 0) return undefined
+  if (right.literal !== undefined) return `(${left.sql} / ${right.sql})`
+  // Dividing by zero gives NULL where DuckDB gives infinity or NaN, so an overflow is raised instead.
+  return `(CASE WHEN ${right.sql} = 0 THEN EXP(1000 + ABS(${left.sql})) ELSE ${left.sql} / ${right.sql} END)`
+}
+
+function isKey({ type, width }: SqlValue): boolean {
+  return type.kind === 'text' ? width !== undefined && width <= widestKey : isOrdered(type) && type.kind !== 'bytes'
+}
+
+function output({ sql, type }: SqlValue, flavor: MysqlFlavor): string | undefined {
+  switch (type.kind) {
+    case 'text':
+      return `${asCharacters(sql)} COLLATE ${flavor.binaryCollation}`
+    case 'integer':
+    case 'decimal':
+      // CAST AS SIGNED would wrap a number that does not fit.
+      return scaleOf(type) > 26 ? undefined : `CAST(${sql} AS DECIMAL(65, ${scaleOf(type)}))`
+    case 'float':
+      return double(sql)
+    case 'date':
+    case 'timestamp':
+    case 'timestamptz':
+    case 'time':
+    case 'boolean':
+    case 'bytes':
+    case 'json':
+      return sql
+    default:
+      return undefined
+  }
+}
+
+/** 5.7 has no WITH, no windows and no hash join. */
+export function mysqlWholeQuery(flavor: MysqlFlavor): QueryRules | undefined {
+  if (flavor.name === 'mysql5') return undefined
+  return {
+    ...mysqlValues,
+    call: (name, operands, type) => mysqlValues.call(name, operands, type) ?? raisingCall(name, operands, type),
+    aggregate: standardAggregates(double, ({ type }) => isOrdered(type)),
+    key: (value) => (isKey(value) ? value.sql : undefined),
+    // NULL sorts before every value.
+    order: (key, { descending, nullsFirst, nullable }) =>
+      `${nullable && nullsFirst === descending ? `${key} IS ${nullsFirst ? 'NOT ' : ''}NULL, ` : ''}${key}${descending ? ' DESC' : ''}`,
+    same: (left, right) => `${left.sql} <=> ${right.sql}`,
+    limit: (count, offset) => `LIMIT ${count ?? Number.MAX_SAFE_INTEGER}${offset > 0 ? ` OFFSET ${offset}` : ''}`,
+    output: (value) => output(value, flavor),
+    fullJoins: 'none',
+  }
+}
