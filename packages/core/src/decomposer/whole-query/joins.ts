@@ -31,8 +31,7 @@ export function joinBlock(plan: PlanOf<'join'>, leftBlock: Block, rightBlock: Bl
       return { from, joined: true, where: [...left.where, ...right.where], scope: given(plan.conditions, scope) }
     }
     case 'left':
-    case 'single':
-    case 'right': {
+    case 'single': {
       const from = `${left.from} LEFT JOIN ${on([...conditions, ...right.where])}`
       return { from, joined: true, where: left.where, scope: new Map([...left.scope, ...nullable(right.scope)]) }
     }
