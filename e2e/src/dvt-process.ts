@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+
+const builtCli = fileURLToPath(new URL('../../dist/dvt.cjs', import.meta.url))
+
+export interface Finished {
+  /** Null if a signal ended it. */
+  readonly code: number | null
+  readonly stdout: string
+  readonly stderr: string
+  /** Both streams, in the order in which they arrived. */
+  readonly output: string
+}
+
+export interface Running {
+  readonly finished: Promise<Finished>
+  /** Resolves once the output holds the text, and rejects if the process ends without it. */
+  printed(text: string): Promise<void>
+  kill(signal: NodeJS.Signals): void
+}
+
+/** Starts the built CLI. It sees none of the developer's own dbt settings. */
+export function startDvt(args: readonly string[], cwd: string, env: Readonly<Record<string, string>> = {}): Running {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(DBT|DVT)_/.test(name))
+  const child = spawn(process.execPath, [builtCli, ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), HOME: cwd, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
+  const seen = { stdout: '', stderr: '', output: '' }
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => {
+      seen[name] += text
+      seen.output += text
+      child.emit('output')
+    })
+  }
+  const finished = new Promise<Finished>((resolve, reject) => child.on('error', reject).on('close', (code) => resolve({ code, ...seen })))
+  return {
+    finished,
+    kill: (signal) => void child.kill(signal),
+    printed: (text) =>
+      new Promise((resolve, reject) => {
+        const check = (): void => (seen.output.includes(text) ? resolve() : undefined)
+        child.on('output', check)
+        check()
+        finished.then(() => reject(new Error(`dvt ended without printing "${text}":\n${seen.output}`)), reject)
+      }),
+  }
+}
