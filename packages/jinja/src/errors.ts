@@ -20,8 +20,3 @@ export function templateError(kind: FaultKind, message: string, place?: Place): 
 export function fail(kind: FaultKind, message: string): never {
   throw templateError(kind, message)
 }
-
-/** Whether `error` is what Python would raise as a TypeError or ValueError, which some filters turn into a default. */
-export function isConversionError(error: unknown): boolean {
-  return error instanceof DvtError && (error.code === faults.type[0] || error.code === faults.value[0])
-}

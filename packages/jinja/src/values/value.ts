@@ -80,11 +80,11 @@ export function int(value: bigint): number | bigint {
   return value >= -9007199254740991n && value <= 9007199254740991n ? Number(value) : value
 }
 
-export function isInt(value: unknown): value is number | bigint {
+export function isInt(value: unknown): boolean {
   return Number.isSafeInteger(value) || typeof value === 'bigint'
 }
 
-export function isFloat(value: unknown): value is number | Float {
+export function isFloat(value: unknown): boolean {
   return typeof value === 'number' ? !Number.isSafeInteger(value) : value instanceof Float
 }
 
