@@ -1,5 +1,6 @@
 import { Dict, HostFunction, hostFunction, hostObject, isTruthy, str, Tuple, type Value } from '@dvt/jinja'
 
+import { grantsOf } from '../builtins/grants.ts'
 import { parseIndex } from '../builtins/indexes.ts'
 import { columnDefinitions, tableConstraints } from '../materializations/contract.ts'
 import { createSchema, dropRelation, expandColumnTypes, missingColumns, renameRelation } from '../database/relations.ts'
@@ -137,18 +138,6 @@ const members: Readonly<Record<string, Member>> = {
     await database.noteCreated(asRelation(to).with({ type: asRelation(from).kind }))
     return ''
   }),
-}
-
-/** Grantees by privilege, from the result of `get_show_grant_sql`. */
-export function grantsOf(table: Table): Dict {
-  const names = table.names.map((name) => name.toLowerCase())
-  const [privilege, grantee] = [names.indexOf('privilege_type'), names.indexOf('grantee')]
-  const grants = new Map<string, Value[]>()
-  for (const row of table.rows) {
-    const key = str(row[privilege] ?? '')
-    grants.set(key, [...(grants.get(key) ?? []), row[grantee] ?? ''])
-  }
-  return new Dict(grants)
 }
 
 export function adapterObject(context: Context): Value {

@@ -67,6 +67,8 @@ export class Context {
   readonly results = new Map<string, Value>()
   /** Values that outrank every macro and global: `sql`, `results`, a unit test's overrides. */
   readonly locals = new Map<string, Value>()
+  /** In a unit test, the query behind each input, by the name that `ref` and `source` give it. */
+  readonly fixtures = new Map<string, string>()
   private readonly resolved = new Map<string, Value>()
   private ownDatabase: Database | undefined
   private depth = 0

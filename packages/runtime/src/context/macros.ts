@@ -1,4 +1,4 @@
-import { callValue, HostFunction, hostFunction, HostObject, str, type Value } from '@dvt/jinja'
+import { callValue, HostFunction, hostFunction, HostObject, str, toJs, type Value } from '@dvt/jinja'
 import type { Macro } from '@dvt/project'
 
 import { bindBuiltin } from '../builtins/builtin.ts'
@@ -6,7 +6,6 @@ import { findBuiltin } from '../builtins/index.ts'
 import { fail } from '../errors.ts'
 import { own } from '../values/convert.ts'
 import type { Context } from './context.ts'
-import { dialectMacro } from './dialect-macros.ts'
 
 /** A table of names that answers both `table.name` and `table.get('name')`: a package, `context`, `builtins`. */
 export class Namespace extends HostObject {
@@ -100,7 +99,7 @@ export class Macros {
     if (split < 0 || !this.prefixes.includes(name.slice(0, split))) return undefined
     const member = name.slice(split + 2)
     const offered = own(context.native.macros, member)
-    if (offered) return dialectMacro(name, offered)
+    if (offered) return new HostFunction(name, (args, kwargs) => offered(...[...args, ...kwargs.values()].map(toJs)))
     const implementation = findBuiltin(member)
     if (!implementation?.dispatched) return undefined
     return new HostFunction(name, (args, kwargs) => implementation.body(context, ...bindBuiltin(name, implementation, args, kwargs)))

@@ -1,0 +1,38 @@
+// dbt's built-in macros, under its names and signatures. They are functions and not Jinja, so there is nothing to parse.
+import { own } from '../values/convert.ts'
+import type { Builtin, Builtins } from './builtin.ts'
+import { columnMacros } from './columns.ts'
+import { commentMacros } from './comments.ts'
+import { crossDatabaseMacros } from './cross-database.ts'
+import { dataTestMacros } from './data-tests.ts'
+import { dateSpineMacros } from './date-spine.ts'
+import { freshnessMacros } from './freshness.ts'
+import { grantMacros } from './grants.ts'
+import { incrementalMacros } from './incremental.ts'
+import { indexMacros } from './indexes.ts'
+import { materializationMacros } from './materializations.ts'
+import { nameMacros } from './names.ts'
+import { relationMacros } from './relations.ts'
+import { snapshotMacros } from './snapshots.ts'
+import { statementMacros } from './statements.ts'
+
+const builtins: Builtins = {
+  ...columnMacros,
+  ...commentMacros,
+  ...crossDatabaseMacros,
+  ...dataTestMacros,
+  ...dateSpineMacros,
+  ...freshnessMacros,
+  ...grantMacros,
+  ...incrementalMacros,
+  ...indexMacros,
+  ...materializationMacros,
+  ...nameMacros,
+  ...relationMacros,
+  ...snapshotMacros,
+  ...statementMacros,
+}
+
+export function findBuiltin(name: string): Builtin | undefined {
+  return own(builtins, name)
+}

@@ -1,0 +1,116 @@
+import type { CreateAs, Statements } from '@dvt/adapter-sdk'
+import { isTruthy, str, Tuple, type Value } from '@dvt/jinja'
+
+import type { Context } from '../context/context.ts'
+import { blankRelation } from '../context/references.ts'
+import { dropRelation } from '../database/relations.ts'
+import { statement } from '../database/statement.ts'
+import { contractOf, isContracted } from '../materializations/contract.ts'
+import { managedRelation } from '../materializations/managed.ts'
+import { script } from '../sql-text.ts'
+import { isNothing, optionalText } from '../values/convert.ts'
+import { asRelation, type Relation } from '../values/relation.ts'
+import { Table } from '../values/table.ts'
+import { dispatched, macro, type Builtins } from './builtin.ts'
+import { stagingOf } from './names.ts'
+
+function request({ config }: Context, relation: Value, sql: Value): CreateAs {
+  return { relation: asRelation(relation).native, sql: str(sql), config }
+}
+
+function withHeader({ config }: Context, statements: Statements): string {
+  const header = config['sql_header']
+  return typeof header === 'string' ? `${header}\n${script(statements)}` : script(statements)
+}
+
+async function perform(context: Context, statements: Statements | string, begin = true): Promise<string> {
+  if (context.execute) await statement(context, statements, { begin })
+  return ''
+}
+
+function textTable({ print }: Context, names: readonly string[], rows: readonly Value[][]): Table {
+  return new Table(names.map((name) => ({ name, type: 'Text' })), rows, print)
+}
+
+function named(context: Context, database: Value, schema: Value, identifier: Value): Relation {
+  return blankRelation(context).with({ database: optionalText(database), schema: optionalText(schema), identifier: optionalText(identifier) })
+}
+
+const load = macro(['relation'], (context, relation) => (context.execute ? context.database.find(asRelation(relation)) : null))
+
+export const relationMacros: Builtins = {
+  create_schema: dispatched(['relation'], (context, relation) =>
+    perform(context, context.native.createSchema(asRelation(relation).with({ identifier: null }).native)),
+  ),
+  drop_schema: dispatched(['relation'], async (context, relation) => {
+    if (!context.execute) return ''
+    const schema = asRelation(relation).with({ identifier: null })
+    await perform(context, context.native.dropSchema(schema.native))
+    context.database.cache.schemas.delete(context.database.cache.schemaKey(schema.name))
+    context.database.cache.forget()
+    return ''
+  }),
+  create_table_as: dispatched(['temporary', 'relation', 'compiled_code'], async (context, temporary, relation, sql) => {
+    const scratch = isTruthy(temporary)
+    const contracted = context.execute && isContracted(context)
+    if (contracted) await context.call('get_assert_columns_equivalent', sql)
+    const statements = context.native.createTableAs({
+      ...request(context, relation, sql),
+      ...(scratch && stagingOf(context) === 'table' && { config: {} }),
+      temporary: scratch && stagingOf(context) !== 'table',
+      contract: contracted && !scratch ? await contractOf(context) : undefined,
+    })
+    return withHeader(context, statements)
+  }),
+  create_view_as: dispatched(['relation', 'sql'], async (context, relation, sql) => {
+    if (context.execute && isContracted(context)) await context.call('get_assert_columns_equivalent', sql)
+    return withHeader(context, context.native.createViewAs(request(context, relation, sql)))
+  }),
+  get_create_table_as_sql: dispatched(['temporary', 'relation', 'sql'], (context, ...args) => context.call('create_table_as', ...args)),
+  get_create_view_as_sql: dispatched(['relation', 'sql'], (context, ...args) => context.call('create_view_as', ...args)),
+  get_create_materialized_view_as_sql: dispatched(['relation', 'sql'], (context, relation, sql) =>
+    withHeader(context, managedRelation(context, 'materialized_view').create(request(context, relation, sql))),
+  ),
+  refresh_materialized_view: dispatched(['relation'], (context, relation) =>
+    script(managedRelation(context, 'materialized_view').refresh(request(context, relation, context.scope('sql') ?? ''))),
+  ),
+  get_drop_sql: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation(asRelation(relation).native))),
+  drop_table: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation({ ...asRelation(relation).native, kind: 'table' }))),
+  drop_view: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation({ ...asRelation(relation).native, kind: 'view' }))),
+  drop_relation: dispatched(['relation'], async (context, relation) => {
+    await perform(context, await context.text('get_drop_sql', relation), false)
+    if (context.execute) await context.database.noteDropped(asRelation(relation))
+    return ''
+  }),
+  drop_relation_if_exists: macro(['relation'], async (context, relation) => {
+    if (context.execute && !isNothing(relation)) await dropRelation(context, asRelation(relation))
+    return ''
+  }),
+  get_rename_sql: dispatched(['relation', 'new_name'], ({ native }, relation, name) =>
+    script(native.renameRelation(asRelation(relation).native, asRelation(relation).with({ identifier: str(name) }).native)),
+  ),
+  rename_relation: dispatched(['from_relation', 'to_relation'], (context, from, to) =>
+    perform(context, context.native.renameRelation(asRelation(from).native, asRelation(to).native)),
+  ),
+  truncate_relation: dispatched(['relation'], (context, relation) => perform(context, context.native.truncateRelation(asRelation(relation).native))),
+  load_cached_relation: load,
+  load_relation: load,
+  get_or_create_relation: dispatched(['database', 'schema', 'identifier', 'type'], async (context, database, schema, identifier, type) => {
+    const relation = named(context, database, schema, identifier)
+    const found = context.execute ? await context.database.find(relation) : undefined
+    return new Tuple([found !== undefined, found ?? relation.with({ type: optionalText(type) })])
+  }),
+  information_schema_name: dispatched(['database'], ({ dialect }, database) =>
+    isTruthy(database) && dialect.names.hasDatabases ? `${str(database)}.information_schema` : 'information_schema',
+  ),
+  list_schemas: dispatched(['database'], async (context, database) => {
+    if (!context.execute) return null
+    const schemas = await (await context.database.session()).catalog.listSchemas(named(context, database, null, null).name.database)
+    return textTable(context, ['schema_name'], schemas.map((name) => [name]))
+  }),
+  list_relations_without_caching: dispatched(['schema_relation'], async (context, schema) => {
+    if (!context.execute) return null
+    const rows = (await context.database.list(asRelation(schema))).map(({ fields }) => [fields.database, fields.identifier, fields.schema, fields.type])
+    return textTable(context, ['database', 'name', 'schema', 'type'], rows)
+  }),
+}

@@ -1,0 +1,68 @@
+import { callValue, Dict, isTruthy, iterate, str, toJson } from '@dvt/jinja'
+
+import { shouldFullRefresh } from '../context/settings.ts'
+import { execute } from '../database/statement.ts'
+import { fail } from '../errors.ts'
+import { subquery } from '../sql-text.ts'
+import { writeSql } from '../tasks/sql-files.ts'
+import { dict, field, isNothing, optionalText } from '../values/convert.ts'
+import { Response } from '../values/response.ts'
+import { storedResult, Table } from '../values/table.ts'
+import { dispatched, macro, type Builtins } from './builtin.ts'
+
+function hookConfig(sql: string, transaction: boolean): string {
+  return toJson(dict({ sql, transaction }))
+}
+
+export const statementMacros: Builtins = {
+  statement: macro(
+    ['name', 'fetch_result', 'auto_begin', 'language', 'caller'],
+    async (context, name, fetch, begin, language, caller) => {
+      if (!context.execute) return ''
+      if (language !== 'sql') fail('unsupported', `A statement in ${str(language)} cannot be run.`, 'Write it in SQL.')
+      const options = { name: optionalText(name), begin: isTruthy(begin), maxRows: isTruthy(fetch) ? undefined : 0 }
+      await execute(context, str(await callValue(caller)), options)
+      return ''
+    },
+    { auto_begin: true, language: 'sql' },
+  ),
+  noop_statement: macro(['name', 'message', 'code', 'rows_affected', 'res', 'caller'], async (context, name, message, code, rows, _, caller) => {
+    const sql = str(await callValue(caller))
+    if (name === 'main' && context.node && context.execute) writeSql(context.run.project, context.node, 'run', sql)
+    const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
+    if (!isNothing(name)) context.results.set(str(name), storedResult(response, new Table([], [], context.print)))
+    return ''
+  }),
+  run_query: macro(['sql'], (context, sql) => {
+    if (!context.execute) return null
+    return execute(context, str(sql), { name: 'run_query_statement', begin: false }).then(({ table }) => table)
+  }),
+  run_hooks: macro(
+    ['hooks', 'inside_transaction'],
+    async (context, hooks, inside) => {
+      if (!context.execute || isNothing(hooks)) return ''
+      const begin = isTruthy(inside)
+      for (const hook of iterate(hooks)) {
+        if ((hook instanceof Dict && hook.get('transaction') === false) === begin) continue
+        if (!begin) await context.database.commit()
+        await execute(context, (await context.render(str(field(hook, 'sql')))).trim(), { begin, maxRows: 0 })
+      }
+      return ''
+    },
+    { inside_transaction: true },
+  ),
+  make_hook_config: macro(['sql', 'inside_transaction'], (_, sql, inside) => hookConfig(str(sql), isTruthy(inside))),
+  before_begin: macro(['sql'], (_, sql) => hookConfig(str(sql), false)),
+  in_transaction: macro(['sql'], (_, sql) => hookConfig(str(sql), true)),
+  after_commit: macro(['sql'], (_, sql) => hookConfig(str(sql), false)),
+  set_sql_header: macro(['config', 'caller'], async (context, _, caller) => {
+    const header = str(await callValue(caller))
+    if (!context.execute) context.calls.configs.push({ sql_header: header })
+    return ''
+  }),
+  should_full_refresh: macro([], shouldFullRefresh),
+  get_limit_subquery_sql: dispatched(['sql', 'limit'], ({ dialect }, sql, limit) =>
+    isNothing(limit) ? sql : dialect.select({ columns: ['*'], from: subquery(str(sql), 'model_limit_subq'), limit: Number(limit) }),
+  ),
+  get_true_sql: macro([], () => '1 = 1'),
+}

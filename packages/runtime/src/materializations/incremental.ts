@@ -1,0 +1,43 @@
+import { callValue, fromJs, str } from '@dvt/jinja'
+
+import type { Context } from '../context/context.ts'
+import { shouldFullRefresh } from '../context/settings.ts'
+import { expandColumnTypes } from '../database/relations.ts'
+import { statement } from '../database/statement.ts'
+import { dict } from '../values/convert.ts'
+import type { Relation } from '../values/relation.ts'
+import { isContracted } from './contract.ts'
+import { beforeChangingRows, compiledSql, finish, runPreHooks, targetOf } from './lifecycle.ts'
+import { applySchemaChange, schemaChangePolicy } from './schema-change.ts'
+import { createScratch, dropScratch } from './scratch.ts'
+import { strategyMacro } from './strategy.ts'
+import { buildTable } from './table.ts'
+
+export async function buildIncremental(context: Context): Promise<Relation> {
+  const { config, database } = context
+  const keyDecides = context.engine.incremental.native.kind === 'key-decides'
+  // Both are checked on the first build too, so that a mistake does not wait for the second.
+  const named = config['incremental_strategy']
+  const strategy = strategyMacro(context, keyDecides || typeof named !== 'string' ? null : named)
+  const policy = keyDecides ? 'ignore' : schemaChangePolicy(config['on_schema_change'])
+
+  const target = targetOf(context, 'table')
+  if ((await database.find(target))?.kind !== 'table' || shouldFullRefresh(context)) return buildTable(context)
+
+  await runPreHooks(context)
+  const source = await createScratch(context, target, compiledSql(context))
+  const sourceColumns = await database.columns(source)
+  const targetColumns = isContracted(context) ? await database.columns(target) : await expandColumnTypes(context, sourceColumns, target)
+  const request = dict({
+    target_relation: target,
+    temp_relation: source,
+    unique_key: fromJs(config['unique_key']),
+    dest_columns: await applySchemaChange(context, policy, target, sourceColumns, targetColumns),
+    incremental_predicates: keyDecides ? null : fromJs(config['predicates'] ?? config['incremental_predicates']),
+  })
+  const sql = str(await callValue(strategy, [request]))
+  await beforeChangingRows(context)
+  await statement(context, sql, { name: 'main' })
+  await finish(context, target, true, () => dropScratch(context, source))
+  return target
+}

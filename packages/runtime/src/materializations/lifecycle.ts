@@ -1,0 +1,41 @@
+// The steps that every materialization shares.
+import { fromJs, str } from '@dvt/jinja'
+
+import type { Context } from '../context/context.ts'
+import { relationOf } from '../context/references.ts'
+import { fail } from '../errors.ts'
+import { record } from '../values/convert.ts'
+import type { Relation } from '../values/relation.ts'
+
+export function targetOf(context: Context, type: string): Relation {
+  return relationOf(context, context.node ?? fail('macro', 'A materialization was called outside a model.')).with({ type })
+}
+
+export function compiledSql(context: Context): string {
+  return str(context.scope('compiled_code') ?? '')
+}
+
+export async function runHooks(context: Context, which: 'pre_hooks' | 'post_hooks', insideTransaction: boolean): Promise<void> {
+  await context.call('run_hooks', context.scope(which) ?? [], insideTransaction)
+}
+
+export async function runPreHooks(context: Context): Promise<void> {
+  await runHooks(context, 'pre_hooks', false)
+  await runHooks(context, 'pre_hooks', true)
+}
+
+/** Grants, comments, post-hooks and the commit. `kept` says that the relation may still have grants from before. */
+export async function finish(context: Context, target: Relation, kept: boolean, afterCommit?: () => Promise<void>): Promise<void> {
+  const { config } = context
+  if (Object.keys(record(config['grants'])).length > 0) await context.call('apply_grants', target, fromJs(config['grants']), kept)
+  if (Object.keys(record(config['persist_docs'])).length > 0) await context.call('persist_docs', target, context.scope('model') ?? null)
+  await runHooks(context, 'post_hooks', true)
+  await context.database.commit()
+  await afterCommit?.()
+  await runHooks(context, 'post_hooks', false)
+}
+
+/** Where DDL commits by itself, it has ended the open transaction, so the rows need a new one. */
+export async function beforeChangingRows({ native, database }: Context): Promise<void> {
+  if (!native.transactionalDdl) await database.commit()
+}

@@ -1,0 +1,66 @@
+import { callValue, iterate } from '@dvt/jinja'
+import type { ManifestNode } from '@dvt/project'
+
+import type { Outcome } from '../api.ts'
+import { createIndexes, indexChanges } from '../builtins/indexes.ts'
+import type { Context } from '../context/context.ts'
+import { relationOf } from '../context/references.ts'
+import { ensureSchema } from '../database/relations.ts'
+import { fail } from '../errors.ts'
+import { finish, runPreHooks, targetOf } from '../materializations/lifecycle.ts'
+import { buildManaged } from '../materializations/managed.ts'
+import { buildTable } from '../materializations/table.ts'
+import { field, isNothing, own } from '../values/convert.ts'
+import { Relation } from '../values/relation.ts'
+import { Response } from '../values/response.ts'
+import { prepare } from './compile.ts'
+
+/** Calls a materialization, and notes the relations that it says it made. */
+export async function materialize(context: Context, name: string): Promise<void> {
+  const macro = context.macros.materialization(name)
+  if (macro === undefined) {
+    if (!own(context.native.managed, name)) fail('config', `There is no materialization "${name}" for ${context.engine.type}.`)
+    return context.database.noteCreated(await buildManaged(context, name))
+  }
+  const relations = field(await callValue(macro), 'relations')
+  for (const relation of isNothing(relations) ? [] : iterate(relations)) {
+    if (relation instanceof Relation) await context.database.noteCreated(relation)
+  }
+}
+
+export function mainResponse(context: Context): Outcome['adapterResponse'] & { _message: string } {
+  const response = field(context.results.get('main'), 'response')
+  if (!(response instanceof Response)) return { _message: typeof response === 'string' ? response : 'OK' }
+  return { ...Object.fromEntries(Object.entries(response.fields).filter(([, value]) => value !== null)), _message: response.fields._message }
+}
+
+/** A view whose inputs the engine cannot reach from one is built as a table. The router has warned of it. */
+function viewIsPossible(compiled: Context, target: Relation): boolean {
+  return [...compiled.inputs].every((input) => compiled.native.viewCanRead(target.name, relationOf(compiled, input).name))
+}
+
+export async function runNode(context: Context, node: ManifestNode, sql?: string): Promise<Outcome> {
+  const target = targetOf(context, 'table')
+  await ensureSchema(context, target)
+  const prepared = await prepare(context, node, sql)
+  const { materialized } = node.config
+  if (materialized === 'view' && !viewIsPossible(context, target)) await prepared.database.noteCreated(await buildTable(prepared))
+  else await materialize(prepared, materialized === 'f_table' ? 'table' : materialized)
+  const adapterResponse = mainResponse(prepared)
+  return { status: 'success', message: adapterResponse._message, failures: null, adapterResponse }
+}
+
+export async function aroundLoad<Result>(context: Context, load: () => Promise<Result>): Promise<Result> {
+  const { database, config } = context
+  const target = targetOf(context, 'table')
+  await ensureSchema(context, target)
+  await runPreHooks(context)
+  // The load has its own session and transaction, which would wait for ever on a lock that a hook holds.
+  await database.commit()
+  const result = await load()
+  database.cache.viewsInDoubt = true
+  await database.noteCreated(target)
+  if (Array.isArray(config['indexes'])) await createIndexes(context, target, (await indexChanges(context, target)).missing)
+  await finish(context, target, true)
+  return result
+}
