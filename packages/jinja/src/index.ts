@@ -1,6 +1,3 @@
-import { hostObject } from './values/host.ts'
-import type { HostObject } from './values/value.ts'
-
 export type { Block, BlockTag, Macro, ParseOptions, RenderOptions, StaticCall, Template } from './api.ts'
 export { templateError } from './errors.ts'
 export { returnFunction } from './evaluate/activation.ts'
@@ -18,7 +15,5 @@ export { isTruthy, iterate } from './values/protocols.ts'
 export { Float, float, HostObject, int, isFloat, isInt, noKwargs, Tuple, typeName, Undefined } from './values/value.ts'
 export type { CallSite, Kwargs, UndefinedMode, Value } from './values/value.ts'
 
-export const modules = hostObject('module', {})
-export declare function parseDate(text: string): HostObject
-export declare function parseDateTime(text: string): HostObject
-export declare function parseTime(text: string): HostObject
+export { parseDate, parseDateTime, parseTime } from './modules/datetime.ts'
+export { modules } from './modules/modules.ts'

@@ -1,3 +1,4 @@
+import { parseDateTime } from '../modules/datetime.ts'
 import { Dict } from './dict.ts'
 import { str } from './printing.ts'
 import { Float, HostObject, int, type Value } from './value.ts'
@@ -9,7 +10,7 @@ export function fromJs(data: unknown): Value {
   if (typeof data !== 'object' || data === null) return null
   if (data instanceof HostObject) return data
   if (Array.isArray(data) || data instanceof Set) return Array.from(data as Iterable<unknown>, (item) => fromJs(item))
-  // DATE
+  if (data instanceof Date) return parseDateTime(data.toISOString())
   const dict = new Dict()
   for (const [key, item] of data instanceof Map ? (data as Map<unknown, unknown>) : Object.entries(data)) dict.set(fromJs(key), fromJs(item))
   return dict
