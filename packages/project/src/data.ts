@@ -1,4 +1,9 @@
-/** Plain data, as read from YAML or JSON. A YAML date stays the text that was written. */
+import { HostObject, str } from '@dvt/jinja'
+
+/**
+ * Data, as read from YAML or JSON. So that templates print them as Python would, a float with no fraction is a Jinja `Float`,
+ * and a date in `vars` or a test's arguments is a Jinja date. Any other date is text.
+ */
 export type Dict = Record<string, unknown>
 
 export function isDict(value: unknown): value is Dict {
@@ -17,8 +22,9 @@ export function asList(value: unknown): unknown[] {
 
 export function asText(value: unknown): string | null {
   if (typeof value === 'string') return value
-  if (typeof value === 'boolean') return value ? 'True' : 'False'
-  return typeof value === 'number' || typeof value === 'bigint' ? String(value) : null
+  const scalar =
+    typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean' || value instanceof HostObject
+  return scalar ? str(value) : null
 }
 
 export function asTexts(value: unknown): string[] {
@@ -42,4 +48,12 @@ export function pushTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
 
 export function unique<T>(values: readonly T[]): T[] {
   return [...new Set(values)]
+}
+
+/** The keys of `defaults`, with the values that `given` has for them. */
+export function withDefaults<T extends Dict>(defaults: T, given: unknown): T {
+  const values = asDict(given)
+  const result: Dict = {}
+  for (const key in defaults) result[key] = values[key] ?? defaults[key]
+  return result as T
 }

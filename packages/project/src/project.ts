@@ -1,4 +1,5 @@
 import type { Diagnostic, DvtError } from '@dvt/adapter-sdk'
+import type { Value } from '@dvt/jinja'
 
 import type { Dict } from './data.ts'
 import type { Manifest } from './manifest/manifest.ts'
@@ -15,6 +16,10 @@ export interface PackageConfig {
   >
   /** The whole file. */
   readonly settings: Dict
+  /** The same before rendering. */
+  readonly written: Dict
+  /** Its path, relative to the root project. */
+  readonly file: string
 }
 
 export interface DvtSettings {
@@ -70,6 +75,8 @@ export interface ConnectionDefaults {
   readonly schema: string
   /** What templates see as `target`. No secrets. */
   readonly target: Dict
+  /** The adapter's other spellings of `database` and `schema`, which a node's config may use too. Default: none. */
+  readonly aliases?: Readonly<Record<string, string>>
 }
 
 /** What one render with `execute` false found, in the order of the calls. Values are plain data. */
@@ -128,10 +135,14 @@ export interface Invocation {
   readonly env: Readonly<Record<string, string | undefined>>
   /** Told each `DBT_ENV_SECRET_` value as it is read, for redaction. */
   readonly onSecret?: (value: string) => void
+  /** More names for Jinja in YAML files: `invocation_id`, `run_started_at`, `flags`. */
+  readonly globals?: Readonly<Record<string, Value>>
   readonly profilesDir?: string
   readonly profile?: string
   readonly target?: string
   readonly targetPath?: string
+  /** False skips `require-dbt-version`. Default: true. */
+  readonly versionCheck?: boolean
 }
 
 export interface LoadOptions extends Invocation {

@@ -1,0 +1,70 @@
+import { DvtError, type Diagnostic, type Place } from '@dvt/adapter-sdk'
+import { distance } from 'fastest-levenshtein'
+
+const codes = {
+  'unknown-connection': 'DVT101',
+  'project-file': 'DVT200',
+  yaml: 'DVT201',
+  'unreadable-file': 'DVT202',
+  profile: 'DVT203',
+  'env-var': 'DVT204',
+  'missing-var': 'DVT205',
+  'dbt-version': 'DVT206',
+  property: 'DVT207',
+  config: 'DVT208',
+  'unknown-ref': 'DVT210',
+  'unknown-name': 'DVT211',
+  cycle: 'DVT212',
+  duplicate: 'DVT213',
+  'same-relation': 'DVT214',
+  access: 'DVT215',
+  unsupported: 'DVT216',
+  'describes-nothing': 'DVT220',
+  'unused-key': 'DVT221',
+  deprecated: 'DVT222',
+  'test-dropped': 'DVT223',
+  selector: 'DVT250',
+  'no-match': 'DVT251',
+  state: 'DVT252',
+  'broken-contract': 'DVT253',
+  'packages-file': 'DVT260',
+  'not-installed': 'DVT261',
+  download: 'DVT262',
+  'version-conflict': 'DVT263',
+  archive: 'DVT264',
+} as const
+
+export type FaultKind = keyof typeof codes
+
+export function fault(kind: FaultKind, message: string, fix: string, place?: Place): DvtError {
+  return new DvtError({ code: codes[kind], message, fix, place })
+}
+
+export function warning(kind: FaultKind, message: string, fix: string, place?: Place): Diagnostic {
+  return { code: codes[kind], message, fix, place }
+}
+
+/** A caught error as one to record. Anything but a DvtError is a fault in dvt, and is thrown on. */
+export function placed(error: unknown, { file, line }: Place): DvtError {
+  if (!(error instanceof DvtError)) throw error
+  return error.place.file === undefined || error.place.file === file ? error.at({ file, line }) : error
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** A sentence to append to a message, with its leading space; empty if no candidate is close. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const wanted = name.toLowerCase()
+  let best: string | undefined
+  let limit = Math.min(3, Math.max(wanted.length > 3 ? 2 : 1, Math.floor(wanted.length / 3)))
+  for (const candidate of candidates) {
+    if (candidate === name || Math.abs(candidate.length - wanted.length) > limit) continue
+    const edits = distance(wanted, candidate.toLowerCase())
+    if (edits > limit) continue
+    best = candidate
+    limit = edits - 1
+  }
+  return best === undefined ? '' : ` Did you mean "${best}"?`
+}

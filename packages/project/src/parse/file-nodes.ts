@@ -1,0 +1,196 @@
+// The nodes that files define: models, seeds, snapshots, analyses, singular tests, and the project's hooks.
+import { readFileSync, statSync } from 'node:fs'
+
+import { splitBlocks } from '@dvt/jinja'
+
+import { asList } from '../data.ts'
+import { fault, placed, warning } from '../faults.ts'
+import type { FoundFile } from '../files/find-files.ts'
+import { lineAt, readText, sha256 } from '../files/read-text.ts'
+import { lineOf } from '../files/yaml.ts'
+import type { GraphResource, ManifestNode, NodeBase } from '../manifest/nodes.ts'
+import { PROJECT_FILE } from '../settings/package-file.ts'
+import { defaultConfig } from './config-defaults.ts'
+import { toHook } from './merge-config.ts'
+import { displayPath, fqnOf, graphResource, type Parsing } from './parsing.ts'
+
+const MAX_HASHED_SEED_BYTES = 2 ** 20
+
+export function newNode<Type extends ManifestNode['resource_type']>(
+  type: Type,
+  resource: GraphResource,
+  code: string,
+): NodeBase & { resource_type: Type } {
+  const {
+    name,
+    package_name,
+    path,
+    original_file_path,
+    unique_id,
+    fqn,
+    description,
+    meta,
+    tags,
+    unrendered_config,
+    created_at,
+    dvt,
+  } = resource
+  // One literal, not a spread: V8 then gives thousands of nodes one fast shape.
+  return {
+    database: null,
+    schema: '',
+    name,
+    resource_type: type,
+    package_name,
+    path,
+    original_file_path,
+    unique_id,
+    fqn,
+    alias: name,
+    checksum: { name: 'none', checksum: '' },
+    config: defaultConfig(type),
+    tags,
+    description,
+    columns: {},
+    meta,
+    group: null,
+    docs: { show: true, node_color: null },
+    patch_path: null,
+    build_path: null,
+    unrendered_config,
+    created_at,
+    relation_name: null,
+    raw_code: code,
+    doc_blocks: [],
+    language: 'sql',
+    refs: [],
+    sources: [],
+    metrics: [],
+    depends_on: { macros: [], nodes: [] },
+    compiled_path: null,
+    extra_ctes: [],
+    contract: { enforced: false, alias_types: true, checksum: null },
+    dvt,
+  }
+}
+
+function sqlNode<Type extends ManifestNode['resource_type']>(
+  parsing: Parsing,
+  type: Type,
+  file: FoundFile,
+): NodeBase & { resource_type: Type } {
+  const node = newNode(type, graphResource(parsing, type, file.stem, file), '')
+  try {
+    const text = readText(file.absolute, node.dvt.file)
+    node.raw_code = text.trim()
+    node.dvt.line = lineAt(text, text.length - text.trimStart().length)
+    node.checksum = { name: 'sha256', checksum: sha256(node.raw_code) }
+  } catch (error) {
+    node.dvt.errors.push(placed(error, node.dvt))
+  }
+  return node
+}
+
+export function parseFileNodes(parsing: Parsing): void {
+  const { owner, find } = parsing
+  const add = (node: ManifestNode): void => void parsing.drafts.push({ node, owner })
+
+  for (const file of find(owner.paths.model, ['.sql', '.py'])) add(model(parsing, file))
+  for (const file of find(owner.paths.snapshot, ['.sql'])) snapshots(parsing, file).forEach(add)
+  for (const file of find(owner.paths.analysis, ['.sql']))
+    add(sqlNode(parsing, 'analysis', { ...file, path: `analysis/${file.path}` }))
+  for (const file of find(owner.paths.test, ['.sql']))
+    if (!/^(?:generic|fixtures)\//.test(file.path)) add(sqlNode(parsing, 'test', file))
+  for (const file of find(owner.paths.seed, ['.csv'])) {
+    add({
+      ...newNode('seed', graphResource(parsing, 'seed', file.stem, file), ''),
+      checksum: seedChecksum(file),
+      root_path: owner.root,
+    })
+  }
+  for (const moment of ['on-run-start', 'on-run-end']) operations(parsing, moment).forEach(add)
+  for (const { packagePath } of find(asList(owner.settings['function-paths'] ?? 'functions').map(String), ['.sql', '.py'])) {
+    const fix = 'Create it in an on-run-start hook, and call it by name.'
+    parsing.warnings.push(
+      warning('unsupported', 'User-defined functions are not supported, so this one is not created.', fix, {
+        file: displayPath(parsing, packagePath),
+      }),
+    )
+  }
+}
+
+function model(parsing: Parsing, file: FoundFile): ManifestNode {
+  const node = sqlNode(parsing, 'model', file)
+  if (/\.py$/i.test(file.path)) {
+    node.language = 'python'
+    node.dvt.errors.push(
+      fault(
+        'unsupported',
+        `"${node.name}" is a Python model, and dvt runs SQL only.`,
+        'Rewrite it in SQL, or leave it out with --exclude.',
+        { file: node.dvt.file, line: 1 },
+      ),
+    )
+  }
+  const fields = {
+    constraints: [],
+    version: null,
+    latest_version: null,
+    deprecation_date: null,
+    primary_key: [],
+    time_spine: null,
+  }
+  return Object.assign(node, { access: 'protected' as const }, fields)
+}
+
+/** As in dbt, a large seed is known by its path alone. */
+function seedChecksum({ absolute, packagePath }: FoundFile): NodeBase['checksum'] {
+  if (statSync(absolute).size > MAX_HASHED_SEED_BYTES) return { name: 'path', checksum: packagePath }
+  return { name: 'sha256', checksum: sha256(readFileSync(absolute, 'utf8').trim()) }
+}
+
+function snapshots(parsing: Parsing, found: FoundFile): ManifestNode[] {
+  const file = displayPath(parsing, found.packagePath)
+  const snapshot = (name: string, code: string, line: number): ManifestNode => {
+    const node = newNode('snapshot', graphResource(parsing, 'snapshot', name, found, line), code)
+    node.fqn = fqnOf(parsing, found.path, found.stem, name)
+    return node
+  }
+  let text = ''
+  try {
+    text = readText(found.absolute, file)
+    const checksum = { name: 'sha256', checksum: sha256(text.trim()) }
+    const blocks = splitBlocks(text, { name: file, tags: { snapshot: { header: 'none' } } }).filter(
+      ({ tag }) => tag === 'snapshot',
+    )
+    return blocks.map(({ name, body, bodyLine }) => Object.assign(snapshot(name, body, bodyLine), { checksum }))
+  } catch (error) {
+    const node = snapshot(/\{%-?\s*snapshot\s+(\w+)/.exec(text)?.[1] ?? found.stem, text, 1)
+    node.dvt.errors.push(placed(error, { file }))
+    return [node]
+  }
+}
+
+function operations(parsing: Parsing, moment: string): ManifestNode[] {
+  const hooks = parsing.owner.settings[moment]
+  const line = lineOf(hooks) ?? 1
+  return asList(hooks).map((hook, index) => {
+    const name = `${parsing.owner.name}-${moment}-${index}`
+    const resource = graphResource(
+      parsing,
+      'operation',
+      name,
+      { path: `hooks/${name}.sql`, packagePath: `./${PROJECT_FILE}` },
+      line,
+    )
+    const node = { ...newNode('operation', resource, ''), tags: [moment], index }
+    node.dvt.file = parsing.owner.file
+    try {
+      node.raw_code = toHook(hook).sql
+    } catch (error) {
+      throw placed(error, node.dvt)
+    }
+    node.checksum = { name: 'sha256', checksum: sha256(node.raw_code) }
+    return node
+  })
+}

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs'
+
+import type { DvtError, Place } from '@dvt/adapter-sdk'
+
+import { asDict, asText, isDict, unique, type Dict } from '../data.ts'
+import { didYouMean, fault, placed, warning } from '../faults.ts'
+import type { FoundFile } from '../files/find-files.ts'
+import { lineOf, readYamlFile } from '../files/yaml.ts'
+import { renderYaml } from '../settings/render-yaml.ts'
+import { displayPath, type Parsing } from './parsing.ts'
+
+const sections = [
+  'models',
+  'seeds',
+  'snapshots',
+  'analyses',
+  'sources',
+  'macros',
+  'data_tests',
+  'unit_tests',
+  'groups',
+  'exposures',
+  'semantic_models',
+  'metrics',
+  'saved_queries',
+] as const
+export type Section = (typeof sections)[number]
+
+/** One item of a section, such as a model under `models:`. */
+export interface Entry {
+  readonly section: Section
+  readonly name: string
+  readonly written: Dict
+  readonly file: FoundFile
+  readonly place: { readonly file: string; readonly line: number }
+}
+
+/** A file that could not be read, with the names that its text mentions. */
+export interface BrokenFile {
+  readonly error: DvtError
+  readonly names: readonly { readonly section: string; readonly name: string }[]
+}
+
+export function readPropertiesFiles(parsing: Parsing): { entries: Entry[]; broken: BrokenFile[] } {
+  const { model, seed, snapshot, analysis, macro, test } = parsing.owner.paths
+  const entries: Entry[][] = []
+  const broken: BrokenFile[] = []
+  for (const found of parsing.find(unique([...model, ...seed, ...snapshot, ...analysis, ...macro, ...test]), ['.yml', '.yaml'])) {
+    const file = displayPath(parsing, found.packagePath)
+    try {
+      entries.push(fileEntries(parsing, found, file))
+    } catch (caught) {
+      const error = placed(caught, { file })
+      // Its tests are lost too, so it is the project's fault as well as its nodes'.
+      parsing.errors.push(error)
+      broken.push({ error, names: mentionedNames(found.absolute) })
+    }
+  }
+  return { entries: entries.flat(), broken }
+}
+
+function fileEntries(parsing: Parsing, found: FoundFile, file: string): Entry[] {
+  const document = readYamlFile(found.absolute, file, parsing.owner === parsing.root ? parsing.warnings : [])
+  // Other top-level keys hold anchors, so only a near miss is worth a warning.
+  for (const key of Object.keys(document)) {
+    const hint = sections.some((section) => section === key) ? '' : didYouMean(key, sections)
+    if (hint)
+      parsing.warnings.push(
+        warning('unused-key', `"${key}" is not a section of a properties file.${hint}`, 'Correct it.', {
+          file,
+          line: lineOf(document[key]),
+        }),
+      )
+  }
+  return sections.flatMap((section) =>
+    namedItems(document[section], section, { file, line: 1 }).map(({ name, fields }) => {
+      const line = lineOf(fields) ?? 1
+      return {
+        section,
+        name: asText(renderYaml(name, parsing.context, file, undefined, line)) ?? name,
+        written: fields,
+        file: found,
+        place: { file, line },
+      }
+    }),
+  )
+}
+
+/** A list of mappings that each have a `name`. */
+export function namedItems(list: unknown, key: string, place: Place): { name: string; fields: Dict }[] {
+  if (list === undefined || list === null) return []
+  const invalid = (problem: string, near: unknown): DvtError =>
+    fault('property', problem, `Write each item under \`${key}:\` as \`- name: …\`.`, {
+      file: place.file,
+      line: lineOf(near) ?? lineOf(list) ?? place.line,
+    })
+  if (!Array.isArray(list)) throw invalid(`\`${key}\` must be a list.`, list)
+  return list.map((fields: unknown) => {
+    const name = asText(asDict(fields)['name'])
+    if (!isDict(fields) || name === null) throw invalid(`An item of \`${key}\` has no name.`, fields)
+    return { name, fields }
+  })
+}
+
+/** The items of each section, going by indentation alone: those no deeper than the section's first. */
+function mentionedNames(path: string): BrokenFile['names'] {
+  const names: { section: string; name: string }[] = []
+  let section = ''
+  let indent = Infinity
+  for (const line of looseText(path).split('\n')) {
+    const heading = /^\W?(\w+)\s*:/.exec(line)?.[1]
+    if (sections.some((known) => known === heading)) [section, indent] = [heading ?? '', Infinity]
+    const [, lead = '', key, name] = /^([\s{-]*)(name|defined_in)\s*:\s*['"]?([\w.-]+)/.exec(line) ?? []
+    if (name === undefined) continue
+    if (key === 'name') indent = Math.min(indent, lead.length)
+    // One column of slack, since a slip of the indentation is the commonest fault.
+    if (key !== 'name' || lead.length <= indent + 1) names.push({ section, name })
+  }
+  return names
+}
+
+function looseText(path: string): string {
+  try {
+    return readFileSync(path)
+      .subarray(0, 2 ** 22)
+      .toString()
+      .replaceAll('\0', '')
+  } catch {
+    return ''
+  }
+}
+
+const lateKeys = new Set([
+  'tests',
+  'data_tests',
+  'description',
+  'loaded_at_query',
+  'pre_hook',
+  'post_hook',
+  'pre-hook',
+  'post-hook',
+])
+
+/** An entry's fields with their Jinja rendered, apart from those that are rendered later or never. */
+export function renderEntry(parsing: Parsing, { section, written, place }: Entry): Dict {
+  const semantic = section === 'metrics' || section === 'saved_queries'
+  const late = (path: readonly string[]): boolean => {
+    const key = path.at(-1) ?? ''
+    return (lateKeys.has(key) && !path.includes('meta')) || (semantic && (key === 'filter' || key === 'where'))
+  }
+  return asDict(renderYaml(written, parsing.context, place.file, late))
+}
+
+export function warnOfUnknownKeys(parsing: Parsing, fields: Dict, known: readonly string[], place: Place): void {
+  if (parsing.owner !== parsing.root) return
+  for (const key in fields) {
+    if (known.includes(key)) continue
+    const at = { file: place.file, line: lineOf(fields) ?? place.line }
+    parsing.warnings.push(
+      warning(
+        'unused-key',
+        `"${key}" is not a property here, and is ignored.${didYouMean(key, known)}`,
+        'Correct it, or move it under `config` or `meta`.',
+        at,
+      ),
+    )
+  }
+}
