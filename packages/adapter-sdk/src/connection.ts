@@ -48,8 +48,11 @@ export interface Catalog {
   /** Empty if the schema does not exist. */
   listRelations(schema: SchemaName): Promise<readonly RelationInfo[]>
   listSchemas(database: string | undefined): Promise<readonly string[]>
-  /** In table order. Empty if the relation does not exist. Finds this session's temporary tables too. */
-  columns(relation: RelationName): Promise<readonly CatalogColumn[]>
+  /**
+   * In table order. Empty if the relation does not exist. Finds this session's temporary tables too.
+   * Where comments cost a query of their own, they are given only if asked for.
+   */
+  columns(relation: RelationName, options?: { readonly comments?: boolean }): Promise<readonly CatalogColumn[]>
   /** The columns of a SELECT, without running it. Default: `query` of it with a false filter. */
   describe?(sql: string): Promise<readonly CatalogColumn[]>
   /** Gives the `unsettled` ones among `columns` their type, from every value in `from` (a quoted name or an aliased subquery). */

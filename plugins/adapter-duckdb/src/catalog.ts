@@ -29,12 +29,13 @@ export function duckdbCatalog(own: string, fetch: (sql: string) => Promise<reado
       )
       return rows.map((row) => ({ database, schema, identifier: String(row[2]), kind: row[3] === 'view' ? 'view' : 'table' }))
     },
-    async columns(relation) {
+    async columns(relation, options) {
       const [found] = await find(relation)
       if (!found) return []
       const [database = '', schema = '', identifier = ''] = found.map(String)
-      // duckdb_columns() has the types that a view had when it was made, so it gives only the comments.
       const columns = await describe(duckdbDialect.relation({ database, schema, identifier }))
+      if (!options?.comments) return columns
+      // duckdb_columns() binds every built-in view first, which is slow.
       const comments = await fetch(`SELECT column_name, comment FROM duckdb_columns() WHERE database_name = ${quoteText(database)}
         AND schema_name = ${quoteText(schema)} AND table_name = ${quoteText(identifier)} AND comment IS NOT NULL`)
       return columns.map((column) => ({ ...column, comment: comments.find(([name]) => name === column.name)?.[1] ?? undefined }))

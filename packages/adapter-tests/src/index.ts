@@ -1,0 +1,2 @@
+export { describeConformance } from './conformance.ts'
+export type { ConformanceOptions, TestTarget } from './options.ts'

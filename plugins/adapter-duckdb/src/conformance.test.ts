@@ -1,0 +1,5 @@
+import { describeConformance } from '@dvt/adapter-tests'
+
+import duckdb from './index.ts'
+
+describeConformance(duckdb, { open: () => ({ profile: { path: 'shop.duckdb' } }) })

@@ -1,0 +1,137 @@
+import { testServer } from '@dvt/test-engines'
+import fc from 'fast-check'
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+
+import { laneOver } from './testing/lane.ts'
+
+const server = await testServer('postgres')
+
+describe.skipIf(server.missing)(server.title('Postgres types'), () => {
+  let db
+  let lane
+  beforeAll(async () => {
+    db = await server.createDatabase()
+    lane = await laneOver(db.profile)
+  })
+  afterAll(async () => {
+    await lane.close()
+    await db.drop()
+  })
+
+  describe('inside DuckDB', () => {
+    const exact = [
+      ['0.12345678901234567890123::numeric', 'DECIMAL(38,23)', '0.12345678901234567890123'],
+      ['1.500::numeric', 'DECIMAL(38,1)', '1.5'],
+      ['1.5::numeric(60,30)', 'DECIMAL(38,1)', '1.5'],
+      ['1200::numeric(5,-2)', 'DECIMAL(7,0)', '1200'],
+      ['0.00123::numeric(3,5)', 'DECIMAL(5,5)', '0.00123'],
+      ['1234.56::money', 'DECIMAL(38,2)', '1234.56'],
+      ['1.25::price', 'DECIMAL(8,2)', '1.25'],
+      ["'high'::level", 'VARCHAR', 'high'],
+      ["'ab'::char(4)", 'VARCHAR', 'ab  '],
+      ["'127.0.0.1'::inet", 'VARCHAR', '127.0.0.1'],
+      ['int4range(1, 5)', 'VARCHAR', '[1,5)'],
+      ['4294967295::oid', 'UINTEGER', '4294967295'],
+      ["'\\x00ff5c'::bytea", 'BLOB', '\\x00\\xFF\\x5C'],
+      ["timestamptz '0044-03-15 10:00:00+00 BC'", 'TIMESTAMP WITH TIME ZONE', '0044-03-15 (BC) 10:00:00+00'],
+      ["time '24:00'", 'TIME', '24:00:00'],
+      ["interval '1 year -2 days +00:00:00.000001'", 'INTERVAL', '1 year -2 days 00:00:00.000001'],
+      [`'{"b": 1e2, "a": 9007199254740993}'::jsonb`, 'JSON', '{"a": 9007199254740993, "b": 100}'],
+      ['array[1.5, null, 12345678901234567.891]', 'DECIMAL(38,3)[]', '[1.500, NULL, 12345678901234567.891]'],
+      ['array[1.25]::price[]', 'DECIMAL(8,2)[]', '[1.25]'],
+      ["array['low']::level[]", 'VARCHAR[]', '[low]'],
+      ["array['nan', 0.1]::float8[]", 'DOUBLE[]', '[nan, 0.1]'],
+      ["array['\\xff'::bytea]", 'BLOB[]', '[\\xFF]'],
+      ["array[date '0044-03-15 BC', 'infinity']", 'DATE[]', '[0044-03-15 (BC), infinity]'],
+    ]
+    const invalid = [
+      ["'nan'::numeric(8,2)", 'double', 'nan'],
+      ["'infinity'::numeric", 'varchar', 'Infinity'],
+      [`${'1'.repeat(30)}.${'1'.repeat(10)}`, 'decimal(38,2)', `${'1'.repeat(30)}.11`],
+      ['array[[1, 2], [3, 4]]', 'json', '[[1,2],[3,4]]'],
+      ["'[0:1]={1,2}'::int[]", 'varchar', '[0:1]={1,2}'],
+      ["timestamp '294276-01-01'", 'varchar', '294276-01-01 00:00:00'],
+    ]
+    const table = (name, cases) =>
+      `create table ${name} as select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')};`
+    beforeAll(() =>
+      db.sql(`create type level as enum ('low', 'high'); create domain amount as numeric(8,2); create domain price as amount;
+        ${table('exact', exact)} ${table('invalid', invalid)}`),
+    )
+
+    it.each(exact.map((row, index) => [...row, `c${index}`]))('%s is %s', async (_, type, text, column) => {
+      expect(await lane.read('exact', `select typeof(${column}), ${column}::varchar from pg.t`)).toEqual([[type, text]])
+    })
+
+    it.each(invalid.map((row, index) => [...row, `c${index}`]))(
+      '%s is refused, unless read as %s',
+      async (_, readAs, text, column) => {
+        const read = (options) => lane.read('invalid', `select ${column}::varchar from pg.t`, { [column]: options })
+        await expect(read({})).rejects.toMatchObject({ code: 'DVT031', message: expect.stringContaining(column) })
+        expect(await read({ readAs })).toEqual([[text]])
+      },
+    )
+
+    it('reads NaN as NULL under on_invalid', async () => {
+      expect(await lane.read('invalid', 'select c0 from pg.t', { c0: { onInvalid: 'null' } })).toEqual([[null]])
+    })
+  })
+
+  describe('as psql sees them after binary COPY', () => {
+    it('holds rare types exactly', async () => {
+      const cases = [
+        ["'10:00:00.5+05:30:15'::timetz", '10:00:00.5+05:30:15'],
+        ["'-14 months 3 days 00:00:00.000001'::interval", '-1 years -2 mons +3 days 00:00:00.000001'],
+        ["'80112233-4455-6677-8899-aabbccddeeff'::uuid", '80112233-4455-6677-8899-aabbccddeeff'],
+        ["'0044-03-15 (BC) 10:00:00'::timestamp", '0044-03-15 10:00:00 BC'],
+        ["['-infinity'::timestamptz, null, '1999-12-31 23:59:59.999999+00']", '{-infinity,NULL,"1999-12-31 23:59:59.999999+00"}'],
+        ["'2031-03-04 10:00:00.123456'::timestamp_ns", '2031-03-04 10:00:00.123456'],
+        ["'340282366920938463463374607431768211455'::uhugeint", '340282366920938463463374607431768211455'],
+        ['[1.5, -0.25]::decimal(4,2)[2]', '{1.50,-0.25}'],
+        ['[true, false]', '{t,f}'],
+        ["'-0.0'::double", '-0'],
+        [`'{"b":1,  "b":2}'::json`, '{"b":1,  "b":2}'],
+      ]
+      await lane.load('rare', `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
+      expect(await db.rows('table rare')).toEqual([cases.map(([, text]) => text)])
+    })
+
+    it('holds decimals of every precision and scale', async () => {
+      const decimal = fc
+        .integer({ min: 1, max: 38 })
+        .chain((precision) =>
+          fc.tuple(
+            fc.constant(precision),
+            fc.nat(precision),
+            fc.bigInt(1n - 10n ** BigInt(precision), 10n ** BigInt(precision) - 1n),
+          ),
+        )
+      const cases = fc.sample(decimal, { seed: 7, numRuns: 400 }).map(([precision, scale, value]) => {
+        const digits = String(value < 0 ? -value : value).padStart(scale + 1, '0')
+        const text = `${value < 0 ? '-' : ''}${digits.slice(0, digits.length - scale)}${scale ? '.' : ''}${digits.slice(digits.length - scale)}`
+        return [`'${text}'::decimal(${precision},${scale})`, text]
+      })
+      await lane.load('decimals', `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
+      expect(await db.rows('table decimals')).toEqual([cases.map(([, text]) => text)])
+    })
+
+    it('holds strings of every length, however they lie in memory', async () => {
+      const text =
+        'case when n % 11 > 0 then substr(repeat(md5(n::text), 200), 1, (n * n % 601 * (1 + n % 97 / 96 * 9))::int) end'
+      await lane.load('strings', `select n, ${text.replace('/', '//')} as s from range(20000) as numbers(n) order by hash(n)`)
+      expect(await db.rows(`select count(*), count(*) filter (where s is distinct from ${text}) from strings`)).toEqual([
+        ['20000', '0'],
+      ])
+    })
+
+    it.each([
+      "date '5000-01-01 (BC)'",
+      "date '5877642-06-25 (BC)'",
+      "timestamp '290309-12-22 (BC) 00:00:00'",
+      "{'a': 'nan'::double}",
+    ])('refuses %s by name', async (sql) => {
+      const refusal = { code: 'DVT031', message: expect.stringContaining('odd one') }
+      await expect(lane.load('refused', `select 1 as odd, ${sql} as "odd one"`)).rejects.toMatchObject(refusal)
+    })
+  })
+})
