@@ -45,7 +45,7 @@ export function warning(kind: FaultKind, message: string, fix: string, place?: P
 }
 
 /** A caught error as one to record. Anything but a DvtError is a fault in dvt, and is thrown on. */
-export function placed(error: unknown, { file, line }: Place): DvtError {
+export function placed(error: unknown, { file, line }: Pick<Place, 'file' | 'line'>): DvtError {
   if (!(error instanceof DvtError)) throw error
   return error.place.file === undefined || error.place.file === file ? error.at({ file, line }) : error
 }

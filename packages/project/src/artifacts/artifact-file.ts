@@ -1,5 +1,5 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, resolve } from 'node:path'
 
 import type { Dict } from '../data.ts'
 import { fault, messageOf } from '../faults.ts'
@@ -32,10 +32,10 @@ export function artifactMetadata(schema: string, run: ArtifactRun): Dict & { env
 
 /** A reader, or a later run after a kill, sees the old file or the new one. */
 export function writeArtifact({ config }: Pick<Project, 'config'>, run: ArtifactRun, name: string, artifact: Dict): void {
-  const path = join(config.targetPath, name)
+  const path = resolve(config.targetPath, name)
   const json = toJson(artifact)
   try {
-    mkdirSync(config.targetPath, { recursive: true })
+    mkdirSync(dirname(path), { recursive: true })
     writeFileSync(`${path}.${process.pid}.tmp`, run.redact ? run.redact(json) : json)
     renameSync(`${path}.${process.pid}.tmp`, path)
   } catch (error) {

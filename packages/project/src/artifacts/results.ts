@@ -106,8 +106,8 @@ export function writeRunResults(
   })
 }
 
-export function writeSourceFreshness(project: Pick<Project, 'config'>, run: ArtifactRun, freshness: SourceFreshness): void {
-  writeArtifact(project, run, 'sources.json', { metadata: artifactMetadata('sources/v3', run), ...freshness })
+export function writeSourceFreshness(project: Pick<Project, 'config'>, run: ArtifactRun, freshness: SourceFreshness, path = 'sources.json'): void {
+  writeArtifact(project, run, path, { metadata: artifactMetadata('sources/v3', run), ...freshness })
 }
 
 export function writeCatalog(project: Pick<Project, 'config'>, run: ArtifactRun, catalog: Catalog): void {

@@ -12,10 +12,10 @@ import type { Requirement } from './packages-file.ts'
 export const LOCK_FILE = 'package-lock.yml'
 
 const absentFields: Record<Requirement['kind'], Dict> = {
-  hub: { name: null, install_prerelease: false },
-  git: { name: null, revision: null, 'warn-unpinned': null, subdirectory: null },
+  hub: { install_prerelease: false },
+  git: { revision: null, 'warn-unpinned': null, subdirectory: null },
   tarball: {},
-  local: { name: null },
+  local: {},
 }
 
 export function requirementsHash(requirements: readonly Requirement[]): string {
