@@ -21,6 +21,7 @@ export class SessionPool {
   readonly #options: PoolOptions
   readonly #idle: { readonly session: Connection; readonly since: number }[] = []
   readonly #lent = new Set<Connection>()
+  #first: Promise<unknown> | undefined
   #refusal: { readonly error: unknown; readonly at: number } | undefined
 
   constructor(options: PoolOptions) {
@@ -74,7 +75,18 @@ export class SessionPool {
     return undefined
   }
 
+  /** The first attempt goes alone, so that a wrong password is sent once and not by every thread. */
   async open(): Promise<Connection> {
+    if (this.#first) {
+      await this.#first
+      return this.#connect()
+    }
+    const session = this.#connect()
+    this.#first = Promise.allSettled([session])
+    return session
+  }
+
+  async #connect(): Promise<Connection> {
     const { name, connect, signal, onRetry } = this.#options
     if (this.#refusal && Date.now() - this.#refusal.at < refusalStandsMs) throw this.#refusal.error
     try {
