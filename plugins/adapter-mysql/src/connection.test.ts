@@ -118,11 +118,12 @@ for (const { type, adapter, server } of family) {
       await expect(connection.query('\n\nselect 1,\n  from x')).rejects.toMatchObject({ code: 'DVT401', sqlOffset: 14 })
     })
 
-    if (type === 'mysql5') test('says that there are no CTEs', async () => {
-      const connection = await connect(db().profile)
-      const sql = 'create table t as\nwith one as (select 1) select * from one'
-      await expect(connection.query(sql)).rejects.toMatchObject({ code: 'DVT401', fix: expect.stringContaining('no WITH') })
-    })
+    if (type === 'mysql5')
+      test('says that there are no CTEs', async () => {
+        const connection = await connect(db().profile)
+        const sql = 'create table t as\nwith one as (select 1) select * from one'
+        await expect(connection.query(sql)).rejects.toMatchObject({ code: 'DVT401', fix: expect.stringContaining('no WITH') })
+      })
 
     test('sends no local file, whatever SQL asks for', async () => {
       const connection = await connect(db().profile)

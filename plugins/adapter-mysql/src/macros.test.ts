@@ -39,7 +39,10 @@ for (const { type, adapter, server } of family) {
     [`cast('7' as ${macros.type_bigint()}) + cast('1' as ${macros.type_int()})`, '8'],
     [macros.cast_bool_to_text('1 = 2'), 'false'],
     [macros.cast_bool_to_text('null'), null],
-    [`replace(${macros.array_concat(macros.array_append(macros.array_construct(['1'], 'int'), '2'), macros.array_construct(['3'], 'int'))}, ' ', '')`, '[1,2,3]'],
+    [
+      `replace(${macros.array_concat(macros.array_append(macros.array_construct(['1'], 'int'), '2'), macros.array_construct(['3'], 'int'))}, ' ', '')`,
+      '[1,2,3]',
+    ],
     [`${macros.bool_or('n > 2')} from ${three}`, '1'],
     [`${macros.listagg('s', "','", 'order by n desc')} from ${three}`, 'c,b,b,a'],
     [`${macros.listagg('s', "','", 'order by n desc', '2')} from ${three}`, 'c,b,b'],
@@ -51,7 +54,8 @@ for (const { type, adapter, server } of family) {
     test("give dbt's answers", async () => {
       const connection = await connect(db().profile)
       const answers = []
-      for (const [sql] of cases) answers.push([sql, await connection.query(`select ${sql}`).then(({ rows }) => rows[0]![0], String)])
+      for (const [sql] of cases)
+        answers.push([sql, await connection.query(`select ${sql}`).then(({ rows }) => rows[0]![0], String)])
       expect(answers).toEqual(cases)
     })
   })

@@ -32,7 +32,12 @@ describe.skipIf(server.missing)(server.title('a server with unusual settings'), 
 
   test('is reached over TLS by default, and by a socket file', async () => {
     expect(await cipher({})).toMatch(/AES|CHACHA/)
-    const root = { unix_socket: join(server.running().folder, 'socket'), server: undefined, username: 'root', password: undefined }
+    const root = {
+      unix_socket: join(server.running().folder, 'socket'),
+      server: undefined,
+      username: 'root',
+      password: undefined,
+    }
     expect(await cipher(root)).toBe('')
   })
 
@@ -54,7 +59,7 @@ describe.skipIf(server.missing)(server.title('a server with unusual settings'), 
   })
 
   test('takes a client certificate', async () => {
-    await db().sql("create user certified require x509; grant select on *.* to certified")
+    await db().sql('create user certified require x509; grant select on *.* to certified')
     const user = { username: 'certified', password: undefined }
     await expect(cipher(user)).rejects.toMatchObject({ code: 'DVT105' })
     expect(await cipher({ ...user, ssl_cert: certificates().certificate, ssl_key: certificates().key })).toMatch(/AES|CHACHA/)
@@ -69,7 +74,10 @@ describe.skipIf(server.missing)(server.title('a server with unusual settings'), 
   test('says how to get md5(), which dbt.hash needs', async () => {
     const connection = await connect(db().profile)
     const sql = `select ${mysql.dialect.macros.hash("'a'")}`
-    const fix = await connection.query(sql).then(() => '', (error) => error.fix)
+    const fix = await connection.query(sql).then(
+      () => '',
+      (error) => error.fix,
+    )
     // Servers before 9.6 have the function built in.
     for (const [install] of fix.matchAll(/INSTALL COMPONENT '.*'/g)) await db().sql(install)
     expect((await connection.query(sql)).rows).toEqual([['0cc175b9c0f1b6a831c399e269772661']])

@@ -5,10 +5,19 @@ import type { Comparison, LogicalType, SourceColumn } from '@dvt/adapter-sdk'
 
 function between(value: string, operator: Comparison, least: string, most: string): string | undefined {
   if (operator === '<>') return undefined
-  return operator === '=' ? `${value} BETWEEN ${least} AND ${most}` : operator.startsWith('<') ? `${value} <= ${most}` : `${value} >= ${least}`
+  return operator === '='
+    ? `${value} BETWEEN ${least} AND ${most}`
+    : operator.startsWith('<')
+      ? `${value} <= ${most}`
+      : `${value} >= ${least}`
 }
 
-function numberRange({ type, readAs, traits }: SourceColumn, name: string, operator: Comparison, literal: string): string | undefined {
+function numberRange(
+  { type, readAs, traits }: SourceColumn,
+  name: string,
+  operator: Comparison,
+  literal: string,
+): string | undefined {
   const number = Number(literal)
   const read = readAs ?? type
   if (!(Math.abs(number) < 1e300) || traits?.['affinity'] === 'text') return undefined

@@ -31,7 +31,11 @@ function call(name: string, operands: readonly SqlValue[], type: LogicalType): T
   const texts = operands.every((operand) => operand.type.kind === 'text')
   switch (name) {
     case 'cast':
-      return integers ? first.sql : whole(first) && type.kind === 'float' && type.bits === 64 ? `CAST(${first.sql} AS REAL)` : undefined
+      return integers
+        ? first.sql
+        : whole(first) && type.kind === 'float' && type.bits === 64
+          ? `CAST(${first.sql} AS REAL)`
+          : undefined
     case '+':
     case '-':
     case '*':
@@ -63,7 +67,8 @@ function call(name: string, operands: readonly SqlValue[], type: LogicalType): T
 
 /** SQLite does not always read a decimal fraction as the nearest double, but does read these. */
 function literal(value: string | null, type: LogicalType): string | undefined {
-  if (type.kind === 'float') return Number.isInteger(Number(value) * 8) && Math.abs(Number(value)) < 1e12 ? `(${Number(value).toFixed(3)})` : undefined
+  if (type.kind === 'float')
+    return Number.isInteger(Number(value) * 8) && Math.abs(Number(value)) < 1e12 ? `(${Number(value).toFixed(3)})` : undefined
   if (type.kind === 'integer') return value?.startsWith('-') ? `(${sqliteLiteral(value, type)})` : sqliteLiteral(value, type)
   return type.kind === 'text' ? sqliteLiteral(value, type) : undefined
 }
@@ -76,7 +81,9 @@ function equality(value: SqlValue, test: (operand: string) => string): string {
 }
 
 function glob(pattern: readonly PatternPart[]): string {
-  return pattern.map((part) => (part.kind === 'text' ? part.text.replaceAll(/[*?[]/g, '[$&]') : part.kind === 'any' ? '*' : '?')).join('')
+  return pattern
+    .map((part) => (part.kind === 'text' ? part.text.replaceAll(/[*?[]/g, '[$&]') : part.kind === 'any' ? '*' : '?'))
+    .join('')
 }
 
 const byValue = conditionsFrom({
@@ -104,7 +111,8 @@ const byValue = conditionsFrom({
 
 function columnOf(operand: Operand): SourceColumn | undefined {
   if (operand.kind !== 'cast') return operand.kind === 'column' ? operand.column : undefined
-  const toDouble = operand.type.kind === 'float' && operand.type.bits === 64 && /integer|decimal|float/.test(operand.operand.type.kind)
+  const toDouble =
+    operand.type.kind === 'float' && operand.type.bits === 64 && /integer|decimal|float/.test(operand.operand.type.kind)
   return toDouble || keepsNumber(operand.operand.type, operand.type) ? columnOf(operand.operand) : undefined
 }
 

@@ -3,9 +3,10 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 
 import { project } from './testing/project.ts'
+import { sqliteColumn } from './types.ts'
 
 const shop = { database: 'shop.db' }
 const numbers = (count: number) => `with recursive n(i) as (select 1 union all select i + 1 from n where i < ${count})`
@@ -61,7 +62,10 @@ test("a reader outwaits dvt's own writer, but not another program's", async () =
   expect((await reading).rows).toEqual([['1']])
 
   open('shop.db').exec('begin exclusive')
-  await expect(reader.query('select * from t')).rejects.toMatchObject({ code: 'DVT110', message: expect.stringContaining('shop.db') })
+  await expect(reader.query('select * from t')).rejects.toMatchObject({
+    code: 'DVT110',
+    message: expect.stringContaining('shop.db'),
+  })
 })
 
 test('a file can be written while a read of it is paused', async () => {
@@ -75,6 +79,15 @@ test('a file can be written while a read of it is paused', async () => {
     lines += chunk.filter((byte) => byte === 10).length
   }
   expect(lines).toBe(20_000)
+})
+
+test('a read can be cancelled before it has sent anything', async () => {
+  const connection = await project().connect(shop)
+  const result = connection.read({ sql: `${numbers(50_000_000)} select i from n`, columns: [sqliteColumn('i', 'integer')] })
+  const first = result.kind === 'csv' && result.chunks[Symbol.asyncIterator]().next()
+  const cancelling = setInterval(() => void connection.cancel!(), 20)
+  onTestFinished(() => clearInterval(cancelling))
+  await expect(first).rejects.toMatchObject({ code: 'DVT111' })
 })
 
 test('the event loop runs while SQLite waits', async () => {
@@ -91,7 +104,11 @@ test('the event loop runs while SQLite waits', async () => {
 test('a file that is not a database is named', async () => {
   const { folder, connect } = project()
   writeFileSync(join(folder, 'shop.db'), 'id,name\n'.repeat(100))
-  await expect(connect(shop)).rejects.toMatchObject({ code: 'DVT104', transient: false, message: expect.stringContaining('shop.db') })
+  await expect(connect(shop)).rejects.toMatchObject({
+    code: 'DVT104',
+    transient: false,
+    message: expect.stringContaining('shop.db'),
+  })
 })
 
 test('a missing extension is a fault of the profile', async () => {

@@ -38,8 +38,8 @@ export async function connect(profile: SqliteProfile, context: ConnectContext): 
     catalog: sqliteCatalog(session),
     transactions: {
       async begin() {
- await session.run('BEGIN')
-},
+        await session.run('BEGIN')
+      },
       async commit() {
         if (!session.database.inTransaction)
           throw engineError('sql', 'The transaction was rolled back before it could be committed.')

@@ -1,6 +1,6 @@
 import { DvtError, duckdbType, type ReadRequest } from '@dvt/adapter-sdk'
 
-import { csvLines, invalidFunction } from './csv-lines.ts'
+import { csvLines } from './csv-lines.ts'
 import type { Session } from './session.ts'
 
 const chunkRows = 8192
@@ -9,7 +9,7 @@ const chunkBytes = 8 << 20
 let reads = 0
 
 function invalidValue(error: unknown, { columns }: ReadRequest): unknown {
-  const [, index, storage, value] = new RegExp(`${invalidFunction} (\\d+) (\\w+) (.*)`, 's').exec((error as Error).message) ?? []
+  const [, index, storage, value] = /^dvt_invalid (\d+) (\w+) (.*)/s.exec((error as Error).message) ?? []
   const column = columns[Number(index)]
   if (!column) return error
   return new DvtError({

@@ -2,7 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 
 import { DvtError, engineError } from '@dvt/adapter-sdk'
 
-import { invalidFunction } from './csv-lines.ts'
 import { sqliteError } from './errors.ts'
 import { forgetHolder, heldByPeer, recordHolding } from './file-locks.ts'
 import { textLiteral } from './literals.ts'
@@ -25,7 +24,7 @@ const maxAttached = 10
 export class Database {
   readonly #options: DatabaseOptions
   readonly #thread = new Thread()
-  #cancelled = false
+  readonly #cancelled = new Int32Array(new SharedArrayBuffer(4))
   files: readonly SchemaFile[] = []
   inTransaction = false
   isOpen = false
@@ -38,7 +37,12 @@ export class Database {
   async open(path: string | undefined): Promise<void> {
     this.isOpen = false
     this.files = []
-    const reply = await this.#thread.send({ kind: 'open', path: path ?? ':memory:', invalidFunction, ...this.#options })
+    const reply = await this.#thread.send({
+      kind: 'open',
+      path: path ?? ':memory:',
+      cancelled: this.#cancelled,
+      ...this.#options,
+    })
     if ('failure' in reply) {
       const message = reply.failure
       if (!/extension/i.test(message)) throw sqliteError(message, path ? [path] : [])
@@ -69,7 +73,7 @@ export class Database {
   /** A statement that meets a lock has changed nothing, so it is tried again for as long as the lock may be dvt's own. */
   async run(request: Request, files = this.files): Promise<Outcome> {
     const paths = files.map((file) => file.path)
-    this.#cancelled = false
+    Atomics.store(this.#cancelled, 0, 0)
     for (;;) {
       const started = performance.now()
       recordHolding(this, paths, Infinity)
@@ -81,16 +85,18 @@ export class Database {
       if ('outcome' in reply) return reply.outcome
       if (!retry) throw sqliteError(reply.failure, paths)
       await delay(10)
-      if (this.#cancelled) throw engineError('cancelled', 'The statement was cancelled while it waited for a lock.')
+      if (Atomics.load(this.#cancelled, 0) === 1)
+        throw engineError('cancelled', 'The statement was cancelled while it waited for a lock.')
     }
   }
 
-  /** Ends a wait for a lock. The driver cannot interrupt a statement that is running. */
+  /** Ends a read, or a wait for a lock. The driver cannot interrupt any other statement. */
   cancel(): void {
-    this.#cancelled = true
+    Atomics.store(this.#cancelled, 0, 1)
   }
 
   async close(): Promise<void> {
+    this.cancel()
     await this.#thread.close()
     forgetHolder(this)
   }

@@ -19,6 +19,7 @@ const fileFailures: readonly (readonly [RegExp, EngineFailure, string])[] = [
 export function sqliteError(message: string, files: readonly string[]): DvtError {
   const [, failure, fix] = fileFailures.find(([pattern]) => pattern.test(message)) ?? []
   if (failure) return engineError(failure, `${message} (${files.join(', ')})`, { fix, transient: failure === 'busy' })
+  if (message === 'interrupted') return engineError('cancelled', 'The read was cancelled.')
   if (/^no such (table|view)/.test(message)) return engineError('missing-relation', message)
   return engineError(/^no such column|has no column named/.test(message) ? 'missing-column' : 'sql', message)
 }

@@ -15,7 +15,8 @@ test('a profile needs a path, and not :memory:', () => {
 
 test('files come from the map, then the directory, and database names none', async () => {
   const { open, connect } = project()
-  for (const name of ['db/shop', 'db/tills', 'db/returns']) open(`${name}.db`).exec(`create table t as select '${name}' as origin`)
+  for (const name of ['db/shop', 'db/tills', 'db/returns'])
+    open(`${name}.db`).exec(`create table t as select '${name}' as origin`)
   const connection = await connect({
     database: 'shop',
     schemas_and_paths: { main: 'db/shop.db', Tills: 'db/tills.db' },
@@ -45,19 +46,26 @@ test('an unknown schema has one message, however it is met', async () => {
 test('nothing is created in a main that has no file', async () => {
   const connection = await project().connect({ schema: 'tills', schemas_and_paths: { tills: 'tills.db' } })
   for (const name of ['lost', '"main"."lost"']) {
-    await expect(connection.query(`create table ${name} (id)`)).rejects.toThrow("schema 'main' not in schemas_and_paths (has: [tills])")
+    await expect(connection.query(`create table ${name} (id)`)).rejects.toThrow(
+      "schema 'main' not in schemas_and_paths (has: [tills])",
+    )
   }
 })
 
 test('a file is created by the first write to it, and open connections then see it', async () => {
   const { folder, connect } = project()
-  const fields = { schemas_and_paths: { main: 'db/shop.db', tills: 'db/tills.db', unused: 'db/unused.db' }, schema_directory: 'db' }
+  const fields = {
+    schemas_and_paths: { main: 'db/shop.db', tills: 'db/tills.db', unused: 'db/unused.db' },
+    schema_directory: 'db',
+  }
   const [writer, reader] = [await connect(fields), await connect(fields, 'read')]
   expect(await writer.catalog.listRelations({ schema: 'main' })).toEqual([])
   await expect(reader.query('select * from tills.t')).rejects.toMatchObject({ code: 'DVT402' })
   expect(readdirSync(folder)).toEqual([])
 
-  await writer.query('begin; create table main.t as select 1; create table tills.t as select 2; create table marts.t as select 3; commit')
+  await writer.query(
+    'begin; create table main.t as select 1; create table tills.t as select 2; create table marts.t as select 3; commit',
+  )
   expect(readdirSync(`${folder}/db`)).toEqual(['marts.db', 'shop.db', 'tills.db'])
   expect((await reader.query('select * from main.t, tills.t, marts.t')).rows).toEqual([['1', '2', '3']])
   await expect(reader.query('drop table tills.t')).rejects.toMatchObject({ code: 'DVT404' })

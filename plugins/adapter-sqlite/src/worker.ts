@@ -11,7 +11,8 @@ export type Request =
       readonly readOnly: boolean
       readonly timeout: number
       readonly extensions: readonly string[]
-      readonly invalidFunction: string
+      /** Set to 1 by the other thread to stop a read. */
+      readonly cancelled: Int32Array
     }
   /** Runs the first statement of `sql`. A blob is the only kind of value that the driver binds faithfully. */
   | { readonly kind: 'run'; readonly sql: string; readonly maxRows: number; readonly blob?: Uint8Array }
@@ -48,8 +49,13 @@ export function serve(port: MessagePort, driver: typeof Driver, crypto: typeof i
             .update(typeof value === 'object' ? value : String(value))
             .digest('hex'),
     )
-    opened.function(request.invalidFunction, { varargs: true, directOnly: true }, (...details: Value[]) => {
-      throw new Error(`${request.invalidFunction} ${details.join(' ')}`)
+    // csv-lines.ts calls these two.
+    opened.function('dvt_invalid', { varargs: true, directOnly: true }, (...details: Value[]) => {
+      throw new Error(`dvt_invalid ${details.join(' ')}`)
+    })
+    opened.function('dvt_continue', { directOnly: true }, () => {
+      if (Atomics.load(request.cancelled, 0) === 1) throw new Error('interrupted')
+      return 1
     })
     if (request.extensions.length === 0) return opened
     opened.enableLoadExtension(true)

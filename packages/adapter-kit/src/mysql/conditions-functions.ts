@@ -1,6 +1,15 @@
 import type { LogicalType, SqlValue, Translation } from '@dvt/adapter-sdk'
 
-import { exactToDouble, isDouble, isExactNumber, isMoment, isSafeDivision, keepsNumber, scaleOf, wholeLiteral } from '../conditions/values.ts'
+import {
+  exactToDouble,
+  isDouble,
+  isExactNumber,
+  isMoment,
+  isSafeDivision,
+  keepsNumber,
+  scaleOf,
+  wholeLiteral,
+} from '../conditions/values.ts'
 
 /** 5.7 has no CAST AS DOUBLE. */
 export function double(sql: string): string {
@@ -74,7 +83,10 @@ function textCall(name: string, first: SqlValue, operands: readonly SqlValue[]):
     case 'lower':
     case 'upper':
       // Only for ASCII is the mapping sure to be DuckDB's.
-      return { sql: asBytes(`${name.toUpperCase()}(${characters})`), unless: `LENGTH(${first.sql}) <> CHAR_LENGTH(${characters})` }
+      return {
+        sql: asBytes(`${name.toUpperCase()}(${characters})`),
+        unless: `LENGTH(${first.sql}) <> CHAR_LENGTH(${characters})`,
+      }
     default:
       return undefined
   }
@@ -91,7 +103,13 @@ function momentCall(name: string, moment: SqlValue, amount: SqlValue | undefined
 }
 
 const truncations = new Map(
-  Object.entries({ year: '%Y-01-01', month: '%Y-%m-01', day: '%Y-%m-%d', hour: '%Y-%m-%d %H:00:00', minute: '%Y-%m-%d %H:%i:00' }),
+  Object.entries({
+    year: '%Y-01-01',
+    month: '%Y-%m-01',
+    day: '%Y-%m-%d',
+    hour: '%Y-%m-%d %H:00:00',
+    minute: '%Y-%m-%d %H:%i:00',
+  }),
 )
 
 export function mysqlCall(name: string, operands: readonly SqlValue[], type: LogicalType): Translation {
@@ -99,7 +117,8 @@ export function mysqlCall(name: string, operands: readonly SqlValue[], type: Log
   // A DECIMAL keeps thirty places, and rounds the rest away.
   if (!first || scaleOf(type) > 26) return undefined
   if (name === 'cast') return cast(first, type)
-  if (name === 'coalesce') return type.kind === 'json' ? undefined : `COALESCE(${operands.map((operand) => operand.sql).join(', ')})`
+  if (name === 'coalesce')
+    return type.kind === 'json' ? undefined : `COALESCE(${operands.map((operand) => operand.sql).join(', ')})`
   if (name === 'date_trunc' && second && isMoment(second.type)) {
     const format = truncations.get(first.literal ?? '')
     return format && `CAST(DATE_FORMAT(${second.sql}, '${format}') AS ${type.kind === 'date' ? 'DATE' : 'DATETIME(6)'})`

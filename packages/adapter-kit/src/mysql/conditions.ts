@@ -13,7 +13,8 @@ export function isOrdered(type: LogicalType): boolean {
 
 function column(source: SourceColumn, reference: string): string | undefined {
   const { type, readAs, traits = {} } = source
-  if (traits['dataType'] === 'decimal' && readAs && isExactNumber(readAs)) return `ROUND(${reference}, ${Math.min(scaleOf(readAs), 30)})`
+  if (traits['dataType'] === 'decimal' && readAs && isExactNumber(readAs))
+    return `ROUND(${reference}, ${Math.min(scaleOf(readAs), 30)})`
   if (!readAsStored(source) || type.kind === 'uuid') return undefined
   // A YEAR would take 30 for 2030.
   if (traits['dataType'] === 'year') return `(${reference} + 0)`
@@ -92,5 +93,7 @@ export const mysqlCondition: Dialect['condition'] = conditionsFrom({
   ...mysqlValues,
   quoteIfNeeded: mysqlNames.quoteIfNeeded,
   invalid: ({ type, readAs }, name) =>
-    isMoment(type) && !readAs ? `COALESCE(DAY(${name}) BETWEEN 1 AND DAY(LAST_DAY(${name})) AND YEAR(${name}) > 0, 0) = 0` : undefined,
+    isMoment(type) && !readAs
+      ? `COALESCE(DAY(${name}) BETWEEN 1 AND DAY(LAST_DAY(${name})) AND YEAR(${name}) > 0, 0) = 0`
+      : undefined,
 })

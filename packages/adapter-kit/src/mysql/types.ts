@@ -30,6 +30,7 @@ function logicalType(dataType: string, size: number, scale: number, unsigned: bo
   }
   if (dataType === 'bit') return { kind: 'integer', bits: size < 8 ? 8 : 64, signed: size < 64 }
   if (dataType === 'decimal') {
+    if (size > 38 && scale === 0) return { kind: 'integer', bits: 128, signed: true }
     return size <= 38
       ? { kind: 'decimal', precision: size, scale }
       : { kind: 'decimal', precision: 38, scale: Math.min(scale, usualScale) }

@@ -33,7 +33,8 @@ export class Wire {
   /** Resolves only once the server has said that the last result is complete. */
   async send(sql: string, exchange: Exchange = {}): Promise<void> {
     const seconds = this.#timeoutSeconds
-    const timedOut = (): void => void this.cancel(engineError('timeout', `The statement was stopped after query_timeout, ${seconds} seconds.`))
+    const timedOut = (): void =>
+      void this.cancel(engineError('timeout', `The statement was stopped after query_timeout, ${seconds} seconds.`))
     const timer = seconds && setTimeout(timedOut, seconds * 1000)
     const failure = await this.#exchange(sql, exchange).catch((error: unknown) => statementError(error, sql))
     clearTimeout(timer)
