@@ -2,7 +2,10 @@ import { DvtError, type Place } from '@dvt/adapter-sdk'
 
 const faults = {
   syntax: ['DVT300', 'Correct the Jinja at this place.'],
-  undefined: ['DVT301', 'Check the spelling, and that the macro, package or variable exists. Guard an optional one with `is defined`.'],
+  undefined: [
+    'DVT301',
+    'Check the spelling, and that the macro, package or variable exists. Guard an optional one with `is defined`.',
+  ],
   type: ['DVT302', 'Check the types of the values and the arguments in this expression.'],
   value: ['DVT303', 'Check the values that reach this expression.'],
   limit: ['DVT304', 'Look for a loop or a recursion with no end. The limits are in docs/templates.md.'],

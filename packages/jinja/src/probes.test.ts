@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+
 import probes from '../fixtures/probes.json' with { type: 'json' }
 import { compile, returnFunction } from './index.ts'
 

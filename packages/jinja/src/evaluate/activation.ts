@@ -1,4 +1,5 @@
 import { DvtError, type Place } from '@dvt/adapter-sdk'
+
 import { fail, templateError } from '../errors.ts'
 import { limits } from '../limits.ts'
 import type { MaybeAsync } from '../maybe-async.ts'

@@ -1,7 +1,7 @@
+import { fail } from '../errors.ts'
 import { applyFilter } from '../library/filters.ts'
 import { globals } from '../library/globals.ts'
 import { applyTest } from '../library/tests.ts'
-import { fail } from '../errors.ts'
 import { boundedText } from '../limits.ts'
 import { andThen, mapInOrder, type MaybeAsync } from '../maybe-async.ts'
 import { dictOfAlternating } from '../syntax/literals.ts'
@@ -32,7 +32,12 @@ function using<T>(node: Expression, frame: Frame, at: number, next: (value: Valu
   return next(value)
 }
 
-function usingAll<T>(nodes: readonly Expression[], frame: Frame, at: number, next: (values: Value[]) => MaybeAsync<T>): MaybeAsync<T> {
+function usingAll<T>(
+  nodes: readonly Expression[],
+  frame: Frame,
+  at: number,
+  next: (values: Value[]) => MaybeAsync<T>,
+): MaybeAsync<T> {
   return andThen(
     mapInOrder(nodes, (node) => evaluate(node, frame)),
     (values) => {
@@ -44,7 +49,9 @@ function usingAll<T>(nodes: readonly Expression[], frame: Frame, at: number, nex
 
 function orUndefined(found: Value | undefined, owner: Value, key: Value, frame: Frame): Value {
   if (found !== undefined) return found
-  return frame.activation.undefined(`'${typeName(owner)} object' has no ${typeof key === 'string' ? 'attribute' : 'element'} ${repr(key)}`)
+  return frame.activation.undefined(
+    `'${typeName(owner)} object' has no ${typeof key === 'string' ? 'attribute' : 'element'} ${repr(key)}`,
+  )
 }
 
 export function evaluate(node: Expression, frame: Frame): MaybeAsync<Value> {
@@ -58,15 +65,21 @@ export function evaluate(node: Expression, frame: Frame): MaybeAsync<Value> {
     case 'attribute':
       return using(node.owner, frame, at, (owner) => orUndefined(getAttribute(owner, node.name), owner, node.name, frame))
     case 'item':
-      return using(node.owner, frame, at, (owner) => using(node.key, frame, at, (key) => orUndefined(getItem(owner, key), owner, key, frame)))
+      return using(node.owner, frame, at, (owner) =>
+        using(node.key, frame, at, (key) => orUndefined(getItem(owner, key), owner, key, frame)),
+      )
     case 'slice':
-      return usingAll(node.items, frame, at, ([owner = null, start = null, stop = null, step = null]) => getSlice(owner, start, stop, step))
+      return usingAll(node.items, frame, at, ([owner = null, start = null, stop = null, step = null]) =>
+        getSlice(owner, start, stop, step),
+      )
     case 'call':
       return evaluateCall(node, frame)
     case 'filter':
       return using(node.operand, frame, at, (value) => evaluateFilter(node, value, frame))
     case 'test':
-      return using(node.operand, frame, at, (value) => withArguments(node, frame, (args, kwargs) => applyTest(node.name, value, args, kwargs)))
+      return using(node.operand, frame, at, (value) =>
+        withArguments(node, frame, (args, kwargs) => applyTest(node.name, value, args, kwargs)),
+      )
     case 'list':
       return usingAll(node.items, frame, at, (items) => items)
     case 'tuple':
@@ -76,9 +89,13 @@ export function evaluate(node: Expression, frame: Frame): MaybeAsync<Value> {
     case 'concat':
       return usingAll(node.items, frame, at, (items) => boundedText(items.reduce<string>((text, item) => text + str(item), '')))
     case 'unary':
-      return using(node.operand, frame, at, (value) => (node.operator === 'not' ? !isTruthy(value) : applySign(node.operator, value)))
+      return using(node.operand, frame, at, (value) =>
+        node.operator === 'not' ? !isTruthy(value) : applySign(node.operator, value),
+      )
     case 'binary':
-      return using(node.left, frame, at, (left) => using(node.right, frame, at, (right) => applyOperator(node.operator, left, right)))
+      return using(node.left, frame, at, (left) =>
+        using(node.right, frame, at, (right) => applyOperator(node.operator, left, right)),
+      )
     case 'and':
       return using(node.left, frame, at, (left) => (isTruthy(left) ? evaluate(node.right, frame) : left))
     case 'or':
@@ -96,7 +113,12 @@ export function evaluate(node: Expression, frame: Frame): MaybeAsync<Value> {
 function compareChain(left: Value, rest: readonly Comparison[], index: number, frame: Frame, at: number): MaybeAsync<boolean> {
   const link = rest[index]
   if (!link) return true
-  return using(link.operand, frame, at, (right) => holds(link.operator, left, right) && compareChain(right, rest, index + 1, frame, at))
+  return using(
+    link.operand,
+    frame,
+    at,
+    (right) => holds(link.operator, left, right) && compareChain(right, rest, index + 1, frame, at),
+  )
 }
 
 function withArguments(
@@ -136,7 +158,9 @@ export function evaluateFilter(node: Application, value: Value, frame: Frame): M
 export function evaluateCall(node: Call, frame: Frame, caller?: Value): MaybeAsync<Value> {
   return using(node.callee, frame, node.at, (callee) =>
     withArguments(node, frame, (args, kwargs) =>
-      frame.activation.whileCalling((site) => callValue(callee, args, caller ? new Map(kwargs).set('caller', caller) : kwargs, site)),
+      frame.activation.whileCalling((site) =>
+        callValue(callee, args, caller ? new Map(kwargs).set('caller', caller) : kwargs, site),
+      ),
     ),
   )
 }

@@ -53,7 +53,9 @@ class Loop extends HostObject {
       case 'nextitem':
         return index + 1 < items.length ? items[index + 1] : new Undefined('there is no next item')
       case 'cycle':
-        return new HostFunction(name, (args) => (args.length > 0 ? args[index % args.length] : fail('type', 'no items for cycling given')))
+        return new HostFunction(name, (args) =>
+          args.length > 0 ? args[index % args.length] : fail('type', 'no items for cycling given'),
+        )
       case 'changed':
         return new HostFunction(name, (args) => {
           const before = this.lastChanged
@@ -73,7 +75,9 @@ class Loop extends HostObject {
     if (!this.node.recursive) fail('type', "The loop must be marked 'recursive' to be called.")
     const activation = new Activation(this.frame.activation.environment, site)
     const output = new Output()
-    return activation.guard(() => andThen(runLoop(this.node, items, newFrame(activation, this.frame), output, this.depth + 1), () => output.text))
+    return activation.guard(() =>
+      andThen(runLoop(this.node, items, newFrame(activation, this.frame), output, this.depth + 1), () => output.text),
+    )
   }
 
   /** Runs the passes that are left. The list is read live, because a body may append to it. */
@@ -102,7 +106,9 @@ export function runLoop(node: ForLoop, source: Value, frame: Frame, output: Outp
   const all = iterate(source)
   const { condition } = node
   const run = (items: readonly Value[]): MaybeAsync<Jump> =>
-    items.length > 0 ? new Loop(node, frame, items, depth).resume(output) : runStatements(node.otherwise, newFrame(frame.activation, frame), output)
+    items.length > 0
+      ? new Loop(node, frame, items, depth).resume(output)
+      : runStatements(node.otherwise, newFrame(frame.activation, frame), output)
   if (!condition) return run(all)
   return andThen(
     mapInOrder(all, (item) => andThen(evaluate(condition, passFrame(node, item, frame)), isTruthy)),

@@ -22,7 +22,10 @@ function bindParameters(macro: MacroDefinition, args: readonly Value[], kwargs: 
   parameters.forEach((parameter, index) => {
     const value = index < args.length ? args[index] : take(parameter.name)
     if (value === undefined && parameter.fallback) defaulted.push(parameter)
-    variables.set(parameter.name, value === undefined ? activation.undefined(`parameter '${parameter.name}' was not provided`) : value)
+    variables.set(
+      parameter.name,
+      value === undefined ? activation.undefined(`parameter '${parameter.name}' was not provided`) : value,
+    )
   })
   if (mentions.has('caller')) variables.set('caller', take('caller') ?? activation.undefined('No caller defined'))
   if (mentions.has('kwargs')) variables.set('kwargs', new Dict(unused))
@@ -56,7 +59,8 @@ export class MacroValue extends HostObject implements Macro {
     const applyDefault = ({ name, fallback }: Parameter): MaybeAsync<unknown> =>
       fallback && andThen(evaluate(fallback, frame), (value) => frame.variables.set(name, value))
     return activation.guard<Value>(
-      () => andThen(mapInOrder(defaulted, applyDefault), () => andThen(runStatements(macro.body, frame, output), () => output.text)),
+      () =>
+        andThen(mapInOrder(defaulted, applyDefault), () => andThen(runStatements(macro.body, frame, output), () => output.text)),
       // A call block is not a macro to `return`, which ends the macro that is running the block.
       this.name === 'caller' ? undefined : (value) => value,
     )

@@ -28,7 +28,8 @@ export class NativeOutput extends Output {
     if (filter !== 'as_native' && filter !== 'as_bool' && filter !== 'as_number') return this.value
     const text = str(this.value)
     const literal = parseLiteral(text)
-    const fits = filter === 'as_bool' ? typeof literal === 'boolean' : filter === 'as_native' || isInt(literal) || isFloat(literal)
+    const fits =
+      filter === 'as_bool' ? typeof literal === 'boolean' : filter === 'as_native' || isInt(literal) || isFloat(literal)
     if (!fits) fail('value', `Could not convert value '${text}' into type '${filter.slice(3)}'`)
     return literal === undefined ? text : literal
   }

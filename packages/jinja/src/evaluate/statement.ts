@@ -41,7 +41,8 @@ export function assign(target: Target, value: Value, frame: Frame): void {
     owner.attributes.set(target.name, value)
   } else {
     const items = iterate(value)
-    if (items.length !== target.items.length) fail('value', `expected ${target.items.length} values to unpack, got ${items.length}`)
+    if (items.length !== target.items.length)
+      fail('value', `expected ${target.items.length} values to unpack, got ${items.length}`)
     target.items.forEach((item, index) => assign(item, items[index] ?? null, frame))
   }
 }
@@ -55,7 +56,9 @@ function run(node: Statement, frame: Frame, output: Output): MaybeAsync<Jump> {
     case 'do':
       return andThen(evaluate(node.value, frame), () => undefined)
     case 'if':
-      return andThen(evaluate(node.test, frame), (test) => runStatements(isTruthy(test) ? node.body : node.otherwise, frame, output))
+      return andThen(evaluate(node.test, frame), (test) =>
+        runStatements(isTruthy(test) ? node.body : node.otherwise, frame, output),
+      )
     case 'set':
       return andThen(evaluate(node.value, frame), (value) => assign(node.target, value, frame))
     case 'for':

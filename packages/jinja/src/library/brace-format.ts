@@ -17,16 +17,22 @@ export function braceFormat(template: string, args: readonly Value[], kwargs: Kw
     let value = head === '' ? args[nextIndex++] : /^\d+$/.test(head) ? args[Number(head)] : kwargs.get(head)
     if (value === undefined) return fail('value', `format() was given no argument for '{${field}}'`)
     for (const [, attribute, key = ''] of field.slice(head.length).matchAll(/\.([^.[]+)|\[([^\]]+)\]/g)) {
-      const found: Value | undefined = attribute ? getAttribute(value, attribute) : getItem(value, /^\d+$/.test(key) ? Number(key) : key)
+      const found: Value | undefined = attribute
+        ? getAttribute(value, attribute)
+        : getItem(value, /^\d+$/.test(key) ? Number(key) : key)
       value = given(found, new Undefined(`'${field}' is undefined`))
     }
     return value
   }
   const expand = (text: string): string =>
     text.replace(fieldPattern, (whole, field: string | undefined, conversion: string | undefined, spec: string | undefined) => {
-      if (field === undefined) return whole.length === 2 ? whole.charAt(0) : fail('value', `Single '${whole}' encountered in format string`)
+      if (field === undefined)
+        return whole.length === 2 ? whole.charAt(0) : fail('value', `Single '${whole}' encountered in format string`)
       const value = resolveField(field)
-      const formatted = formatValue(conversion === undefined ? value : conversion === 's' ? str(value) : repr(value), expand(spec ?? ''))
+      const formatted = formatValue(
+        conversion === undefined ? value : conversion === 's' ? str(value) : repr(value),
+        expand(spec ?? ''),
+      )
       checkTextLength((length += formatted.length))
       return formatted
     })

@@ -83,7 +83,9 @@ const dictMethods = methods<Dict>({
     updateDict(self, source, kwargs)
     return null
   },
-  setdefault: dict(['key', 'default?'], (self, key, fallback = null) => (self.has(key) ? self : self.set(key, fallback)).get(key)),
+  setdefault: dict(['key', 'default?'], (self, key, fallback = null) =>
+    (self.has(key) ? self : self.set(key, fallback)).get(key),
+  ),
   pop: dict(['key', 'default?'], (self, key, fallback) => {
     const found = self.get(key)
     return self.delete(key) ? found : fallback === undefined ? fail('value', `the dict has no key ${repr(key)}`) : fallback
@@ -105,7 +107,8 @@ const union: Combine = (left, right) => [...left.iterate(), ...right.iterate()]
 const symmetricDifference: Combine = (left, right) => [...difference(left, right), ...difference(right, left)]
 
 function combining(combine: Combine): Method<PySet> {
-  return (self, others) => others.reduce<PySet>((result, other) => new PySet(combine(result, new PySet(iterate(other)))), new PySet(self.iterate()))
+  return (self, others) =>
+    others.reduce<PySet>((result, other) => new PySet(combine(result, new PySet(iterate(other)))), new PySet(self.iterate()))
 }
 
 function updating(combine: Combine): Method<PySet> {

@@ -59,7 +59,9 @@ function cycler(items: readonly Value[]): Value {
     next: hostFunction('next', [], () => items[position++ % items.length]),
     reset: hostFunction('reset', [], () => void (position = 0)),
   }
-  return hostObject('Cycler', (name) => (name === 'current' ? items[position % items.length] : name === 'next' || name === 'reset' ? actions[name] : undefined))
+  return hostObject('Cycler', (name) =>
+    name === 'current' ? items[position % items.length] : name === 'next' || name === 'reset' ? actions[name] : undefined,
+  )
 }
 
 const functions = [

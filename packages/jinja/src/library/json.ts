@@ -32,7 +32,8 @@ export function toJson(value: Value, { sortKeys = false, indent }: JsonOptions =
     const sequence = Array.isArray(item) ? item : item instanceof Tuple ? item.items : undefined
     if (!sequence && !isMapping(item)) return scalar(item)
     const [inner, outer] = unit === undefined ? ['', ''] : [`\n${unit.repeat(depth + 1)}`, `\n${unit.repeat(depth)}`]
-    const members = sequence ?? (sortKeys ? sortBy(pairsOf(item), (pair) => (pair as Tuple).items[0] ?? null, false) : pairsOf(item))
+    const members =
+      sequence ?? (sortKeys ? sortBy(pairsOf(item), (pair) => (pair as Tuple).items[0] ?? null, false) : pairsOf(item))
     const body = joinBounded(members, `,${inner || ' '}`, (member) => {
       if (sequence) return write(member, depth + 1)
       const [key = null, held = null] = (member as Tuple).items

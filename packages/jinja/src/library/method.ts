@@ -5,13 +5,14 @@ import type { Kwargs, Value } from '../values/value.ts'
 export type Method<Self> = (self: Self, args: readonly Value[], kwargs: Kwargs, name: string) => Value
 export type Methods<Self> = ReadonlyMap<string, Method<Self>>
 
-type Declare<Self> = <const P extends readonly string[]>(parameters: P, body: (self: Self, ...args: Bound<P>) => Value | void) => Method<Self>
+type Declare<Self> = <const P extends readonly string[]>(
+  parameters: P,
+  body: (self: Self, ...args: Bound<P>) => Value | void,
+) => Method<Self>
 
 /** Gives a function that declares methods of `Self` by their parameter names. */
 export function methodOf<Self>(): Declare<Self> {
-  return (parameters, body) =>
-    (self, args, kwargs, name) =>
-      body(self, ...bindArguments(name, parameters, args, kwargs)) ?? null
+  return (parameters, body) => (self, args, kwargs, name) => body(self, ...bindArguments(name, parameters, args, kwargs)) ?? null
 }
 
 /** A Map, so that no name of JavaScript's own is ever found in it. */

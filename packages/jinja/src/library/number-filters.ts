@@ -22,7 +22,8 @@ function readInt(value: Value, base: number): Value | undefined {
   const fraction = fractionOf(value)
   if (fraction) return int(fraction[0] / fraction[1])
   const prefix = { 2: '0b', 8: '0o', 16: '0x' }[base] ?? ''
-  const [, sign, digits] = (typeof value === 'string' && new RegExp(`^([+-]?)(?:${prefix})?([\\da-z](?:_?[\\da-z])*)$`, 'i').exec(value.trim())) || []
+  const [, sign, digits] =
+    (typeof value === 'string' && new RegExp(`^([+-]?)(?:${prefix})?([\\da-z](?:_?[\\da-z])*)$`, 'i').exec(value.trim())) || []
   const figures = Array.from(digits?.replaceAll('_', '') ?? '', (digit) => parseInt(digit, base))
   if (digits && !figures.some(Number.isNaN)) {
     return int(figures.reduce((total, figure) => total * BigInt(base) + BigInt(figure), 0n) * (sign === '-' ? -1n : 1n))

@@ -18,11 +18,18 @@ const filter = methodOf<Value>()
 
 /** Follows a path such as `config.tags.0`. */
 function getter(path: Value = null, fallback: Value = null): Getter {
-  const steps = path === null ? [] : typeof path === 'string' ? path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step)) : [path]
+  const steps =
+    path === null
+      ? []
+      : typeof path === 'string'
+        ? path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step))
+        : [path]
   return (item) =>
     steps.reduce<Value>((owner, step) => {
       const found = getItem(owner, step)
-      return found === undefined ? (fallback ?? new Undefined(`'${typeName(owner)} object' has no attribute '${str(step)}'`)) : found
+      return found === undefined
+        ? (fallback ?? new Undefined(`'${typeName(owner)} object' has no attribute '${str(step)}'`))
+        : found
     }, item)
 }
 
@@ -83,20 +90,31 @@ export const sequenceFilters: Record<string, Method<Value>> = {
   reject: selecting(false, false),
   selectattr: selecting(true, true),
   rejectattr: selecting(false, true),
-  attr: filter(['name'], (value, name) => given(ownAttribute(value, str(name)), new Undefined(`'${typeName(value)} object' has no attribute '${str(name)}'`))),
+  attr: filter(['name'], (value, name) =>
+    given(ownAttribute(value, str(name)), new Undefined(`'${typeName(value)} object' has no attribute '${str(name)}'`)),
+  ),
   items: filter([], (value) => new Generated(value instanceof Undefined ? [] : pairsOf(value))),
   reverse: filter([], (value) => (typeof value === 'string' ? reverseText(value) : new Generated(iterate(value).toReversed()))),
-  join: filter(['d?', 'attribute?'], (value, separator = '', attribute) => joinBounded(iterate(value).map(getter(attribute)), str(separator), str)),
+  join: filter(['d?', 'attribute?'], (value, separator = '', attribute) =>
+    joinBounded(iterate(value).map(getter(attribute)), str(separator), str),
+  ),
   sum: filter(['attribute?', 'start?'], (value, attribute, start = 0) =>
-    iterate(value).map(getter(attribute)).reduce<Value>((total, item) => applyOperator('+', total, item), start),
+    iterate(value)
+      .map(getter(attribute))
+      .reduce<Value>((total, item) => applyOperator('+', total, item), start),
   ),
   map(value, [name, ...rest], kwargs) {
     if (name === undefined && !kwargs.has('attribute')) fail('type', 'map requires a filter argument')
-    const apply: Getter = name === undefined ? getter(kwargs.get('attribute'), kwargs.get('default')) : (item) => applyFilter(expectText(name), item, rest, kwargs)
+    const apply: Getter =
+      name === undefined
+        ? getter(kwargs.get('attribute'), kwargs.get('default'))
+        : (item) => applyFilter(expectText(name), item, rest, kwargs)
     return new Generated(itemsIfAny(value).map((item) => apply(item)))
   },
   sort: filter(['reverse?', 'case_sensitive?', 'attribute?'], (value, reverse, caseSensitive, attribute) => {
-    const keys = (typeof attribute === 'string' ? attribute.split(',') : [attribute]).map((path) => keyOf(getter(path), caseSensitive))
+    const keys = (typeof attribute === 'string' ? attribute.split(',') : [attribute]).map((path) =>
+      keyOf(getter(path), caseSensitive),
+    )
     return sortBy(iterate(value), (item) => keys.map((key) => key(item)), flag(reverse))
   }),
   dictsort: filter(['case_sensitive?', 'by?', 'reverse?'], (value, caseSensitive, by = 'key', reverse) => {
@@ -139,7 +157,10 @@ export const sequenceFilters: Record<string, Method<Value>> = {
     const longer = items.length % count
     const start = (index: number): number => index * Math.floor(items.length / count) + Math.min(index, longer)
     return new Generated(
-      Array.from({ length: count }, (_, index) => [...items.slice(start(index), start(index + 1)), ...(filler !== null && index >= longer ? [filler] : [])]),
+      Array.from({ length: count }, (_, index) => [
+        ...items.slice(start(index), start(index + 1)),
+        ...(filler !== null && index >= longer ? [filler] : []),
+      ]),
     )
   }),
 }

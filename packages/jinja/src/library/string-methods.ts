@@ -53,24 +53,34 @@ export const stringMethods = methods<string>({
   casefold: method([], (text) => text.toUpperCase().toLowerCase()),
   capitalize: method([], capitalize),
   title: method([], title),
-  swapcase: method([], (text) => text.replace(/\p{Cased}/gu, (letter) => (isLower(letter) ? letter.toUpperCase() : letter.toLowerCase()))),
+  swapcase: method([], (text) =>
+    text.replace(/\p{Cased}/gu, (letter) => (isLower(letter) ? letter.toUpperCase() : letter.toLowerCase())),
+  ),
   strip: method(['chars?'], (text, chars) => strip(text, optionalText(chars), 'both')),
   lstrip: method(['chars?'], (text, chars) => strip(text, optionalText(chars), 'start')),
   rstrip: method(['chars?'], (text, chars) => strip(text, optionalText(chars), 'end')),
   split: method(['sep?', 'maxsplit?'], (text, sep, most) => split(text, optionalText(sep), expectInt(most, -1))),
   rsplit: method(['sep?', 'maxsplit?'], (text, sep, most) => {
     const separator = optionalText(sep)
-    return split(reverseText(text), separator && reverseText(separator), expectInt(most, -1)).map(reverseText).reverse()
+    return split(reverseText(text), separator && reverseText(separator), expectInt(most, -1))
+      .map(reverseText)
+      .reverse()
   }),
   splitlines: method(['keepends?'], (text, keepEnds) => splitLines(text, flag(keepEnds))),
   partition: partitioner('indexOf'),
   rpartition: partitioner('lastIndexOf'),
   join: method(['iterable'], (text, items) => joinBounded(iterate(items), text, expectText)),
-  replace: method(['old', 'new', 'count?'], (text, old, next, count) => replaceText(text, expectText(old), expectText(next), expectInt(count, -1))),
+  replace: method(['old', 'new', 'count?'], (text, old, next, count) =>
+    replaceText(text, expectText(old), expectText(next), expectInt(count, -1)),
+  ),
   startswith: affixTest('startsWith'),
   endswith: affixTest('endsWith'),
-  removeprefix: method(['prefix'], (text, prefix) => (text.startsWith(expectText(prefix)) ? text.slice(expectText(prefix).length) : text)),
-  removesuffix: method(['suffix'], (text, suffix) => (text.endsWith(expectText(suffix)) ? text.slice(0, text.length - expectText(suffix).length) : text)),
+  removeprefix: method(['prefix'], (text, prefix) =>
+    text.startsWith(expectText(prefix)) ? text.slice(expectText(prefix).length) : text,
+  ),
+  removesuffix: method(['suffix'], (text, suffix) =>
+    text.endsWith(expectText(suffix)) ? text.slice(0, text.length - expectText(suffix).length) : text,
+  ),
   find: finder('indexOf', false),
   rfind: finder('lastIndexOf', false),
   index: finder('indexOf', true),
@@ -87,10 +97,15 @@ export const stringMethods = methods<string>({
   }),
   expandtabs: method(['tabsize?'], (text, tabsize) => {
     const size = expectInt(tabsize, 8)
-    return text.replace(/([^\t\r\n]*)\t/g, (_, run: string) => (size > 0 ? pad(run, (Math.floor(lengthOf(run) / size) + 1) * size, ' ', '<') : run))
+    return text.replace(/([^\t\r\n]*)\t/g, (_, run: string) =>
+      size > 0 ? pad(run, (Math.floor(lengthOf(run) / size) + 1) * size, ' ', '<') : run,
+    )
   }),
   maketrans: method(['x', 'y?', 'z?'], (_, from, to, dropped = '') => {
-    const pairs = to === undefined ? Array.from(entriesOf(from)) : iterate(from).map((key, index) => [key, iterate(to)[index] ?? null] as const)
+    const pairs =
+      to === undefined
+        ? Array.from(entriesOf(from))
+        : iterate(from).map((key, index) => [key, iterate(to)[index] ?? null] as const)
     const all = [...pairs, ...iterate(dropped).map((key) => [key, null] as const)]
     return new Dict(all.map(([key, value]) => [typeof key === 'string' ? (key.codePointAt(0) ?? 0) : key, value]))
   }),
@@ -102,7 +117,9 @@ export const stringMethods = methods<string>({
     })
   }),
   format: braceFormat,
-  format_map: method(['mapping'], (text, mapping) => braceFormat(text, [], new Map(Array.from(entriesOf(mapping), ([key, value]) => [str(key), value])))),
+  format_map: method(['mapping'], (text, mapping) =>
+    braceFormat(text, [], new Map(Array.from(entriesOf(mapping), ([key, value]) => [str(key), value]))),
+  ),
   isalpha: matches(/^\p{L}+$/u),
   isalnum: matches(/^[\p{L}\p{N}]+$/u),
   isdecimal: matches(/^\p{Nd}+$/u),

@@ -14,11 +14,18 @@ import { isLower, isUpper } from './string-methods.ts'
 const test = methodOf<Value>()
 
 function comparing(operator: string, ...names: string[]): Record<string, Method<Value>> {
-  return Object.fromEntries([operator, ...names].map((name) => [name, test(['other'], (value, other) => holds(operator, value, other))]))
+  return Object.fromEntries(
+    [operator, ...names].map((name) => [name, test(['other'], (value, other) => holds(operator, value, other))]),
+  )
 }
 
 function isIterable(value: Value): boolean {
-  return typeof value === 'string' || Array.isArray(value) || isMapping(value) || (value instanceof HostObject && value.iterate !== undefined)
+  return (
+    typeof value === 'string' ||
+    Array.isArray(value) ||
+    isMapping(value) ||
+    (value instanceof HostObject && value.iterate !== undefined)
+  )
 }
 
 const tests: Methods<Value> = methods<Value>({

@@ -18,13 +18,19 @@ function escapeHtml(value: Value): string {
 }
 
 function quoteUrl(value: Value): string {
-  return encodeURIComponent(str(value)).replace(/[!'()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
+  return encodeURIComponent(str(value)).replace(
+    /[!'()*]/g,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+  )
 }
 
 /** Python's `textwrap.wrap`, for one line. */
 function wrap(line: string, width: number, breaksWords: boolean, breaksHyphens: boolean): string[] {
   if (width <= 0) fail('value', 'the width must be above 0')
-  const chunks = line.split(breaksHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}-?\p{L})/u : /(\s+)/).filter(Boolean).reverse()
+  const chunks = line
+    .split(breaksHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}-?\p{L})/u : /(\s+)/)
+    .filter(Boolean)
+    .reverse()
   const lines: string[] = []
   while (chunks.length > 0) {
     if (lines.length > 0 && chunks.at(-1)?.trim() === '') chunks.pop()
@@ -65,7 +71,9 @@ export const textFilters: Record<string, Method<Value>> = {
   title: filter([], (value) => str(value).replace(/[^-\s({[<]+/g, capitalize)),
   trim: filter(['chars?'], (value, chars) => strip(str(value), optionalText(chars), 'both')),
   center: filter(['width?'], (value, width) => center(str(value), expectInt(width, 80), ' ')),
-  replace: filter(['old', 'new', 'count?'], (value, old, next, count) => replaceText(str(value), str(old), str(next), expectInt(count, -1))),
+  replace: filter(['old', 'new', 'count?'], (value, old, next, count) =>
+    replaceText(str(value), str(old), str(next), expectInt(count, -1)),
+  ),
   wordcount: filter([], (value) => str(value).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0),
   format(value, args, kwargs) {
     if (args.length > 0 && kwargs.size > 0) fail('type', "format can't take positional and keyword arguments at the same time")
@@ -74,7 +82,9 @@ export const textFilters: Record<string, Method<Value>> = {
   indent: filter(['width?', 'first?', 'blank?'], (value, width, first, blank) => {
     const prefix = typeof width === 'string' ? width : pad('', expectInt(width, 4), ' ', '<')
     const lines = splitLines(`${expectText(value)}\n`)
-    return joinBounded(lines.entries(), '\n', ([index, line]) => ((index === 0 ? flag(first) : line !== '' || flag(blank)) ? prefix + line : line))
+    return joinBounded(lines.entries(), '\n', ([index, line]) =>
+      (index === 0 ? flag(first) : line !== '' || flag(blank)) ? prefix + line : line,
+    )
   }),
   truncate: filter(['length?', 'killwords?', 'end?', 'leeway?'], (value, length, killWords, end, leeway) => {
     const [most, ending] = [expectInt(length, 255), expectText(end, '...')]
@@ -83,13 +93,25 @@ export const textFilters: Record<string, Method<Value>> = {
     const kept = expectText(getSlice(value, 0, most - ending.length, null))
     return (flag(killWords) ? kept : kept.replace(/ [^ ]*$/, '')) + ending
   }),
-  wordwrap: filter(['width?', 'break_long_words?', 'wrapstring?', 'break_on_hyphens?'], (value, width, words = true, newline, hyphens = true) => {
-    const separator = expectText(newline, '\n')
-    return joinBounded(splitLines(expectText(value)), separator, (line) => joinBounded(wrap(line, expectInt(width, 79), flag(words), flag(hyphens)), separator, str))
-  }),
+  wordwrap: filter(
+    ['width?', 'break_long_words?', 'wrapstring?', 'break_on_hyphens?'],
+    (value, width, words = true, newline, hyphens = true) => {
+      const separator = expectText(newline, '\n')
+      return joinBounded(splitLines(expectText(value)), separator, (line) =>
+        joinBounded(wrap(line, expectInt(width, 79), flag(words), flag(hyphens)), separator, str),
+      )
+    },
+  ),
   striptags: filter([], (value) => {
-    const text = str(value).replace(/<!--.*?-->|<[^>]*>/gs, '').replace(/\s+/g, ' ').trim().replaceAll('&quot;', '"')
-    return text.replace(/&[^;]{2,3};/g, (entity) => Object.keys(entities).find((character) => entities[character] === entity) ?? entity)
+    const text = str(value)
+      .replace(/<!--.*?-->|<[^>]*>/gs, '')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .replaceAll('&quot;', '"')
+    return text.replace(
+      /&[^;]{2,3};/g,
+      (entity) => Object.keys(entities).find((character) => entities[character] === entity) ?? entity,
+    )
   }),
   urlencode: filter([], (value) => {
     if (!isMapping(value) && !Array.isArray(value) && !(value instanceof Tuple)) return quoteUrl(value).replaceAll('%2F', '/')
@@ -103,6 +125,9 @@ export const textFilters: Record<string, Method<Value>> = {
   }),
   urlize: () => fail('unsupported', "The 'urlize' filter is not supported."),
   tojson: filter(['indent?'], (value, indent = null) =>
-    toJson(value, { sortKeys: true, indent: indent === null ? undefined : typeof indent === 'string' ? indent : expectInt(indent) }).replace(/[<>&']/g, unicodeEscape),
+    toJson(value, {
+      sortKeys: true,
+      indent: indent === null ? undefined : typeof indent === 'string' ? indent : expectInt(indent),
+    }).replace(/[<>&']/g, unicodeEscape),
   ),
 }

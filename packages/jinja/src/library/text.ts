@@ -8,7 +8,9 @@ export function strip(text: string, characters: string | undefined, side: 'start
   const points = Array.from(text)
   const isKept = (point: string): boolean => !characters.includes(point)
   if (!points.some(isKept)) return ''
-  return points.slice(side === 'end' ? 0 : points.findIndex(isKept), side === 'start' ? undefined : points.findLastIndex(isKept) + 1).join('')
+  return points
+    .slice(side === 'end' ? 0 : points.findIndex(isKept), side === 'start' ? undefined : points.findLastIndex(isKept) + 1)
+    .join('')
 }
 
 /** At most `most` splits, or all if it is negative. With no separator, on runs of white space. */

@@ -9,7 +9,15 @@ export const day = 86_400n * second
 
 const months = 'January February March April May June July August September October November December'.split(' ')
 const weekdays = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ')
-const shorthands: Readonly<Record<string, string>> = { F: '%Y-%m-%d', T: '%H:%M:%S', R: '%H:%M', D: '%m/%d/%y', x: '%m/%d/%y', X: '%H:%M:%S', c: '%a %b %e %H:%M:%S %Y' }
+const shorthands: Readonly<Record<string, string>> = {
+  F: '%Y-%m-%d',
+  T: '%H:%M:%S',
+  R: '%H:%M',
+  D: '%m/%d/%y',
+  x: '%m/%d/%y',
+  X: '%H:%M:%S',
+  c: '%a %b %e %H:%M:%S %Y',
+}
 
 export const padded = (value: number | bigint, width = 2): string => String(value).padStart(width, '0')
 export const modulo = (value: bigint, unit: bigint): bigint => ((value % unit) + unit) % unit
@@ -18,7 +26,15 @@ const asUtc = (wall: bigint): Date => new Date(Number((wall - modulo(wall, secon
 /** A wall-clock time is held as microseconds since 1970, as if it were UTC. */
 export function fieldsOf(wall: bigint): Fields {
   const at = asUtc(wall)
-  return [at.getUTCFullYear(), at.getUTCMonth() + 1, at.getUTCDate(), at.getUTCHours(), at.getUTCMinutes(), at.getUTCSeconds(), Number(modulo(wall, second))]
+  return [
+    at.getUTCFullYear(),
+    at.getUTCMonth() + 1,
+    at.getUTCDate(),
+    at.getUTCHours(),
+    at.getUTCMinutes(),
+    at.getUTCSeconds(),
+    Number(modulo(wall, second)),
+  ]
 }
 
 export function wallOf(fields: readonly number[]): bigint {
@@ -87,10 +103,29 @@ export function strptime(text: string, format: string): { wall: bigint; offset: 
     codes.push(code)
     return `(${directives[code] ?? fail('unsupported', `strptime does not read '%${code}'.`)})`
   })
-  const match = new RegExp(`^${pattern}$`, 'i').exec(text) ?? fail('value', `time data '${text}' does not match format '${format}'`)
-  const { Y, y, m, b, B = b, d = 1, j = 1, H = 0, I, p, M = 0, S = 0, f = '', z } = Object.fromEntries(codes.map((code, index) => [code, match[index + 1]]))
+  const match =
+    new RegExp(`^${pattern}$`, 'i').exec(text) ?? fail('value', `time data '${text}' does not match format '${format}'`)
+  const {
+    Y,
+    y,
+    m,
+    b,
+    B = b,
+    d = 1,
+    j = 1,
+    H = 0,
+    I,
+    p,
+    M = 0,
+    S = 0,
+    f = '',
+    z,
+  } = Object.fromEntries(codes.map((code, index) => [code, match[index + 1]]))
   const year = y ? Number(y) + (Number(y) < 69 ? 2000 : 1900) : (Y ?? 1900)
   const month = B ? months.findIndex((name) => name.toLowerCase().startsWith(B.toLowerCase())) + 1 : (m ?? 1)
   const hour = I ? (Number(I) % 12) + (p?.toLowerCase() === 'pm' ? 12 : 0) : H
-  return { wall: wallOf([year, month, d, hour, M, S, f.padEnd(6, '0')].map(Number)) + (BigInt(j) - 1n) * day, offset: parseOffset(z) }
+  return {
+    wall: wallOf([year, month, d, hour, M, S, f.padEnd(6, '0')].map(Number)) + (BigInt(j) - 1n) * day,
+    offset: parseOffset(z),
+  }
 }

@@ -9,7 +9,9 @@ import { expectMoment, Moment, momentMethods, ordinalOfEpoch, type MomentKind } 
 import { TimeDelta, timedelta } from './timedelta.ts'
 import { fixedZone, namedZone, optionalZone } from './zone.ts'
 
-const isoPattern = new RegExp(String.raw`^(\d{4})-?(\d\d)-?(\d\d)(?:.(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)?(${offsetPattern})?)?$`)
+const isoPattern = new RegExp(
+  String.raw`^(\d{4})-?(\d\d)-?(\d\d)(?:.(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)?(${offsetPattern})?)?$`,
+)
 
 function withOffset(kind: MomentKind, wall: bigint, offset: bigint | undefined): Moment {
   return new Moment(kind, wall, offset === undefined ? undefined : fixedZone(offset))
@@ -34,12 +36,17 @@ function atInstant(kind: MomentKind, instant: bigint, tz?: Value): Moment {
 
 const now = (): bigint => BigInt(Date.now()) * 1000n
 const instantOf = (seconds: Value): bigint => scaleAndRound(fractionOf(seconds) ?? fail('type', 'a timestamp is a number'), 6)
-const wallOfValues = (fields: readonly (Value | undefined)[]): bigint => wallOf(Array.from(fields, (field) => expectInt(field, 0)))
+const wallOfValues = (fields: readonly (Value | undefined)[]): bigint =>
+  wallOf(Array.from(fields, (field) => expectInt(field, 0)))
 
 /** A class: its constructor, its class methods, and its instance methods, which take the instance first. */
 function momentClass(kind: MomentKind, constructor: HostFunction, ...own: HostFunction[]): HostObject {
   const functions = [
-    ...Array.from(momentMethods, ([name, method]) => new HostFunction(name, ([self = null, ...args], kwargs) => method(expectMoment(self), args, kwargs, name))),
+    ...Array.from(
+      momentMethods,
+      ([name, method]) =>
+        new HostFunction(name, ([self = null, ...args], kwargs) => method(expectMoment(self), args, kwargs, name)),
+    ),
     hostFunction('fromisoformat', ['text'], (text) => parseIso(kind, expectText(text))),
     hostFunction('today', [], () => atInstant(kind, now())),
     hostFunction('fromtimestamp', ['timestamp', 'tz?'], (seconds, tz) => atInstant(kind, instantOf(seconds), tz)),
@@ -48,24 +55,53 @@ function momentClass(kind: MomentKind, constructor: HostFunction, ...own: HostFu
   ]
   const bounds = { min: parseIso('datetime', '0001-01-01'), max: parseIso('datetime', '9999-12-31T23:59:59.999999') }
   const attributes = Object.fromEntries(functions.map((member) => [member.name, member]))
-  return hostObject('type', { ...attributes, min: new Moment(kind, bounds.min.wall), max: new Moment(kind, bounds.max.wall) }, constructor)
+  return hostObject(
+    'type',
+    { ...attributes, min: new Moment(kind, bounds.min.wall), max: new Moment(kind, bounds.max.wall) },
+    constructor,
+  )
 }
 
 export function datetimeModule(): HostObject {
   const clock = ['hour?', 'minute?', 'second?', 'microsecond?', 'tzinfo?'] as const
-  const timezone = hostFunction('timezone', ['offset'], (offset) => (offset instanceof TimeDelta ? fixedZone(offset.micros) : fail('type', 'timezone() takes a timedelta')))
+  const timezone = hostFunction('timezone', ['offset'], (offset) =>
+    offset instanceof TimeDelta ? fixedZone(offset.micros) : fail('type', 'timezone() takes a timedelta'),
+  )
   return hostObject('module', {
     timedelta,
     timezone: hostObject('type', { utc: fixedZone(0n) }, timezone),
-    date: momentClass('date', hostFunction('date', ['year', 'month', 'day'], (...fields) => new Moment('date', wallOfValues(fields)))),
-    time: momentClass('time', hostFunction('time', clock, (...fields) => new Moment('time', wallOfValues([1970, 1, 1, ...fields.slice(0, 4)]), optionalZone(fields[4])))),
+    date: momentClass(
+      'date',
+      hostFunction('date', ['year', 'month', 'day'], (...fields) => new Moment('date', wallOfValues(fields))),
+    ),
+    time: momentClass(
+      'time',
+      hostFunction(
+        'time',
+        clock,
+        (...fields) => new Moment('time', wallOfValues([1970, 1, 1, ...fields.slice(0, 4)]), optionalZone(fields[4])),
+      ),
+    ),
     datetime: momentClass(
       'datetime',
-      hostFunction('datetime', ['year', 'month', 'day', ...clock], (...fields) => new Moment('datetime', wallOfValues(fields.slice(0, 7)), optionalZone(fields[7]))),
+      hostFunction(
+        'datetime',
+        ['year', 'month', 'day', ...clock],
+        (...fields) => new Moment('datetime', wallOfValues(fields.slice(0, 7)), optionalZone(fields[7])),
+      ),
       hostFunction('now', ['tz?'], (tz) => atInstant('datetime', now(), tz)),
       hostFunction('utcnow', [], () => atInstant('datetime', now())),
       hostFunction('utcfromtimestamp', ['timestamp'], (seconds) => atInstant('datetime', instantOf(seconds))),
-      hostFunction('combine', ['date', 'time'], (date, time) => new Moment('datetime', new Moment('date', expectMoment(date).wall).wall + expectMoment(time).wall, expectMoment(time).zone)),
+      hostFunction(
+        'combine',
+        ['date', 'time'],
+        (date, time) =>
+          new Moment(
+            'datetime',
+            new Moment('date', expectMoment(date).wall).wall + expectMoment(time).wall,
+            expectMoment(time).zone,
+          ),
+      ),
       hostFunction('strptime', ['text', 'format'], (text, format) => {
         const { wall, offset } = strptime(expectText(text), expectText(format))
         return withOffset('datetime', wall, offset)

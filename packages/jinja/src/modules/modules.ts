@@ -4,7 +4,12 @@ import { datetimeModule, pytzModule } from './datetime.ts'
 import { itertoolsModule } from './itertools.ts'
 import { reModule } from './re.ts'
 
-const makers = new Map([['datetime', datetimeModule], ['pytz', pytzModule], ['re', reModule], ['itertools', itertoolsModule]])
+const makers = new Map([
+  ['datetime', datetimeModule],
+  ['pytz', pytzModule],
+  ['re', reModule],
+  ['itertools', itertoolsModule],
+])
 const made = new Map<string, HostObject | undefined>()
 
 /** `datetime`, `re`, `pytz` and `itertools`, as attributes. Each is made on first use. */

@@ -9,7 +9,13 @@ import { fixedZone, optionalZone, type Zone } from './zone.ts'
 export type MomentKind = 'date' | 'time' | 'datetime'
 
 const spans = { date: [0, 3], time: [3, 7], datetime: [0, 7] } as const
-const clockLengths = new Map([['hours', 2], ['minutes', 5], ['seconds', 8], ['milliseconds', 12], ['microseconds', 15]])
+const clockLengths = new Map([
+  ['hours', 2],
+  ['minutes', 5],
+  ['seconds', 8],
+  ['milliseconds', 12],
+  ['microseconds', 15],
+])
 export const ordinalOfEpoch = 719_163
 
 /** A date, a time or a datetime. One with no zone is taken as UTC, so that no result depends on the host's zone. */
@@ -105,7 +111,9 @@ export function expectMoment(value: Value): Moment {
 const method = methodOf<Moment>()
 export const momentMethods = methods<Moment>({
   strftime: method(['format'], (self, format) => self.format(expectText(format))),
-  isoformat: method(['sep?', 'timespec?'], (self, separator, timespec) => self.iso(expectText(separator, 'T'), expectText(timespec, 'auto'))),
+  isoformat: method(['sep?', 'timespec?'], (self, separator, timespec) =>
+    self.iso(expectText(separator, 'T'), expectText(timespec, 'auto')),
+  ),
   ctime: method([], (self) => self.format('%c')),
   date: method([], (self) => new Moment('date', self.wall)),
   time: method([], (self) => new Moment('time', self.wall)),
@@ -119,6 +127,8 @@ export const momentMethods = methods<Moment>({
   astimezone: method(['tz?'], (self, zone) => self.inZone(optionalZone(zone) ?? fixedZone(0n))),
   replace: method(['year?', 'month?', 'day?', 'hour?', 'minute?', 'second?', 'microsecond?', 'tzinfo?'], (self, ...changes) => {
     const wall = wallOf(fieldsOf(self.wall).map((field, index) => expectInt(changes[index], field)))
-    return changes[7] === undefined ? new Moment(self.typeName, wall, self.zone, self.offset) : new Moment(self.typeName, wall, optionalZone(changes[7]))
+    return changes[7] === undefined
+      ? new Moment(self.typeName, wall, self.zone, self.offset)
+      : new Moment(self.typeName, wall, optionalZone(changes[7]))
   }),
 })

@@ -8,39 +8,71 @@ import { str } from '../values/printing.ts'
 import { expectInt, expectText } from '../values/protocols.ts'
 import { HostObject, Tuple, type Value } from '../values/value.ts'
 
-const flagValues = { I: 2, IGNORECASE: 2, M: 8, MULTILINE: 8, S: 16, DOTALL: 16, U: 32, UNICODE: 32, X: 64, VERBOSE: 64, A: 256, ASCII: 256 }
+const flagValues = {
+  I: 2,
+  IGNORECASE: 2,
+  M: 8,
+  MULTILINE: 8,
+  S: 16,
+  DOTALL: 16,
+  U: 32,
+  UNICODE: 32,
+  X: 64,
+  VERBOSE: 64,
+  A: 256,
+  ASCII: 256,
+}
 const piece = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P=\w+\)|\(\?P<|\(\?#[^)]*\)|\{(?:\d+,?|\d*,\d+)\}|./gsu
 
 /** Python's syntax as JavaScript's, whose Unicode mode refuses needless escapes and lone braces. */
 function translate(pattern: string, flags: number): { source: string; letters: string } {
   const inline = /^\(\?([aimsux]+)\)/.exec(pattern)
-  const has = (letter: 'I' | 'M' | 'S' | 'X' | 'A'): boolean => (flags & flagValues[letter]) !== 0 || Boolean(inline?.[1]?.includes(letter.toLowerCase()))
+  const has = (letter: 'I' | 'M' | 'S' | 'X' | 'A'): boolean =>
+    (flags & flagValues[letter]) !== 0 || Boolean(inline?.[1]?.includes(letter.toLowerCase()))
   const word = has('A') ? '\\w' : '\\p{L}\\p{N}_'
-  const escape = (text: string): string => (/^\\[\w^$\\.*+?()[\]{}|/]/.test(text) ? text : `\\u{${text.codePointAt(1)?.toString(16)}}`)
-  const fixed = new Map([['\\A', '(?<![^])'], ['\\Z', '(?![^])'], ['\\w', `[${word}]`], ['\\W', `[^${word}]`], ['(?P<', '(?<'], ['$', has('M') ? '$' : '(?=\\n?$)'], ['.', has('S') ? '[^]' : '[^\\n]']])
+  const escape = (text: string): string =>
+    /^\\[\w^$\\.*+?()[\]{}|/]/.test(text) ? text : `\\u{${text.codePointAt(1)?.toString(16)}}`
+  const fixed = new Map([
+    ['\\A', '(?<![^])'],
+    ['\\Z', '(?![^])'],
+    ['\\w', `[${word}]`],
+    ['\\W', `[^${word}]`],
+    ['(?P<', '(?<'],
+    ['$', has('M') ? '$' : '(?=\\n?$)'],
+    ['.', has('S') ? '[^]' : '[^\\n]'],
+  ])
   let body = pattern.slice(inline?.[0].length)
   if (has('X')) body = body.replace(/(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|\s+|#[^\n]*/gs, '$1')
   const source = body.replace(piece, (text) => {
-    if (text.length > 1 && text.startsWith('[')) return text.replace(/^(\[\^?)\]/, '$1\\]').replace(/\\./gsu, (item) => (item === '\\w' ? word : escape(item)))
+    if (text.length > 1 && text.startsWith('['))
+      return text.replace(/^(\[\^?)\]/, '$1\\]').replace(/\\./gsu, (item) => (item === '\\w' ? word : escape(item)))
     if (text.startsWith('(?P=')) return `\\k<${text.slice(4, -1)}>`
     if (text.startsWith('(?#')) return ''
-    return fixed.get(text) ?? (text.startsWith('\\') ? escape(text) : /^[{}\]]$/.test(text) ? `\\${text}` : text.replace('{,', '{0,'))
+    return (
+      fixed.get(text) ?? (text.startsWith('\\') ? escape(text) : /^[{}\]]$/.test(text) ? `\\${text}` : text.replace('{,', '{0,'))
+    )
   })
   return { source, letters: `du${has('I') ? 'i' : ''}${has('M') ? 'm' : ''}` }
 }
 
 function groupOf(match: RegExpExecArray, key: Value): string | null {
   const isKnown = typeof key === 'string' ? key in (match.groups ?? {}) : expectInt(key) < match.length
-  return isKnown ? ((typeof key === 'string' ? match.groups?.[key] : match[expectInt(key)]) ?? null) : fail('value', `no such group: ${str(key)}`)
+  return isKnown
+    ? ((typeof key === 'string' ? match.groups?.[key] : match[expectInt(key)]) ?? null)
+    : fail('value', `no such group: ${str(key)}`)
 }
 
-const spanOf = (match: RegExpExecArray, key: Value = 0): number[] => (typeof key === 'string' ? match.indices?.groups?.[key] : match.indices?.[expectInt(key)]) ?? [-1, -1]
-const groupsOf = (match: RegExpExecArray, fallback: Value): Value[] => match.slice(1).map((group: string | undefined) => group ?? fallback)
+const spanOf = (match: RegExpExecArray, key: Value = 0): number[] =>
+  (typeof key === 'string' ? match.indices?.groups?.[key] : match.indices?.[expectInt(key)]) ?? [-1, -1]
+const groupsOf = (match: RegExpExecArray, fallback: Value): Value[] =>
+  match.slice(1).map((group: string | undefined) => group ?? fallback)
 
 function expand(match: RegExpExecArray, template: string): string {
   return template.replace(/\\(?:g<(\w+)>|(\d\d?)|([nrt\\]))/g, (_, name?: string, digits?: string, letter?: string) => {
     const key = name ?? digits ?? ''
-    return letter ? ({ n: '\n', r: '\r', t: '\t' }[letter] ?? letter) : (groupOf(match, /^\d+$/.test(key) ? Number(key) : key) ?? '')
+    return letter
+      ? ({ n: '\n', r: '\r', t: '\t' }[letter] ?? letter)
+      : (groupOf(match, /^\d+$/.test(key) ? Number(key) : key) ?? '')
   })
 }
 
@@ -48,7 +80,10 @@ const onMatch = methodOf<RegExpExecArray>()
 const matchMethods = methods<RegExpExecArray>({
   group: (match, keys) => (keys.length > 1 ? new Tuple(keys.map((key) => groupOf(match, key))) : groupOf(match, keys[0] ?? 0)),
   groups: onMatch(['default?'], (match, fallback = null) => new Tuple(groupsOf(match, fallback))),
-  groupdict: onMatch(['default?'], (match, fallback = null) => new Dict(Object.keys(match.groups ?? {}).map((name) => [name, groupOf(match, name) ?? fallback]))),
+  groupdict: onMatch(
+    ['default?'],
+    (match, fallback = null) => new Dict(Object.keys(match.groups ?? {}).map((name) => [name, groupOf(match, name) ?? fallback])),
+  ),
   start: onMatch(['group?'], (match, key) => spanOf(match, key)[0]),
   end: onMatch(['group?'], (match, key) => spanOf(match, key)[1]),
   span: onMatch(['group?'], (match, key) => new Tuple([...spanOf(match, key)])),
@@ -90,7 +125,12 @@ class Pattern extends HostObject {
   cut(subject: Value, most?: Value, flags?: Value): { matches: RegExpExecArray[]; gaps: string[] } {
     const text = expectText(subject)
     const matches = Array.from(text.matchAll(this.regExp('g', flags))).slice(0, expectInt(most, 0) || undefined)
-    return { matches, gaps: [0, ...matches.map((match) => match.index + match[0].length)].map((from, index) => text.slice(from, matches[index]?.index)) }
+    return {
+      matches,
+      gaps: [0, ...matches.map((match) => match.index + match[0].length)].map((from, index) =>
+        text.slice(from, matches[index]?.index),
+      ),
+    }
   }
 }
 
@@ -98,7 +138,9 @@ function substitute(pattern: Pattern, replacement: Value, subject: Value, count?
   const { matches, gaps } = pattern.cut(subject, count, flags)
   let text = gaps[0] ?? ''
   for (const [index, match] of matches.entries()) {
-    text += (typeof replacement === 'string' ? expand(match, replacement) : expectText(callAtOnce(replacement, [matchValue(match)]))) + (gaps[index + 1] ?? '')
+    text +=
+      (typeof replacement === 'string' ? expand(match, replacement) : expectText(callAtOnce(replacement, [matchValue(match)]))) +
+      (gaps[index + 1] ?? '')
     checkTextLength(text.length)
   }
   return [text, matches.length]
@@ -108,7 +150,9 @@ const method = methodOf<Pattern>()
 const patternMethods = methods<Pattern>({
   search: method(['string', 'flags?'], (self, text, flags) => matchValue(self.regExp('', flags).exec(expectText(text)))),
   match: method(['string', 'flags?'], (self, text, flags) => matchValue(self.regExp('y', flags).exec(expectText(text)))),
-  fullmatch: method(['string', 'flags?'], (self, text, flags) => matchValue(self.regExp('y', flags, '(?![^])').exec(expectText(text)))),
+  fullmatch: method(['string', 'flags?'], (self, text, flags) =>
+    matchValue(self.regExp('y', flags, '(?![^])').exec(expectText(text))),
+  ),
   finditer: method(['string', 'flags?'], (self, text, flags) => self.cut(text, 0, flags).matches.map(matchValue)),
   findall: method(['string', 'flags?'], (self, text, flags) =>
     self.cut(text, 0, flags).matches.map((match) => (match.length > 2 ? new Tuple(groupsOf(match, '')) : (match.at(-1) ?? ''))),
@@ -122,14 +166,21 @@ const patternMethods = methods<Pattern>({
 })
 
 export function reModule(): HostObject {
-  const compile = (pattern: Value | undefined, flags?: Value): Pattern => (pattern instanceof Pattern ? pattern : new Pattern(expectText(pattern), expectInt(flags, 0)))
-  const functions = Array.from(patternMethods, ([name, apply]) =>
-    new HostFunction(name, ([pattern, ...args], kwargs) => apply(compile(pattern ?? kwargs.get('pattern')), args, new Map([...kwargs].filter(([key]) => key !== 'pattern')), name)),
+  const compile = (pattern: Value | undefined, flags?: Value): Pattern =>
+    pattern instanceof Pattern ? pattern : new Pattern(expectText(pattern), expectInt(flags, 0))
+  const functions = Array.from(
+    patternMethods,
+    ([name, apply]) =>
+      new HostFunction(name, ([pattern, ...args], kwargs) =>
+        apply(compile(pattern ?? kwargs.get('pattern')), args, new Map([...kwargs].filter(([key]) => key !== 'pattern')), name),
+      ),
   )
   return hostObject('module', {
     ...flagValues,
     ...Object.fromEntries(functions.map((member) => [member.name, member])),
     compile: hostFunction('compile', ['pattern', 'flags?'], compile),
-    escape: hostFunction('escape', ['pattern'], (text) => expectText(text).replace(/[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g, '\\$&')),
+    escape: hostFunction('escape', ['pattern'], (text) =>
+      expectText(text).replace(/[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g, '\\$&'),
+    ),
   })
 }

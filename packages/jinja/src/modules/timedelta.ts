@@ -16,7 +16,11 @@ export class TimeDelta extends HostObject {
 
   private parts(): { days: number; seconds: number; microseconds: number } {
     const { micros } = this
-    return { days: Number(floorDivide(micros, day)), seconds: Number(modulo(micros, day) / second), microseconds: Number(modulo(micros, second)) }
+    return {
+      days: Number(floorDivide(micros, day)),
+      seconds: Number(modulo(micros, day) / second),
+      microseconds: Number(modulo(micros, second)),
+    }
   }
 
   override getAttribute(name: string): Value | undefined {
@@ -32,10 +36,15 @@ export class TimeDelta extends HostObject {
     if (other instanceof TimeDelta) {
       if (operator === '+' || operator === '-') return new TimeDelta(operator === '+' ? micros + top : micros - top)
       if (operator === '%') return new TimeDelta(modulo(micros, top))
-      return operator === '/' ? float(Number(micros) / Number(top)) : operator === '//' ? int(floorDivide(micros, top)) : undefined
+      return operator === '/'
+        ? float(Number(micros) / Number(top))
+        : operator === '//'
+          ? int(floorDivide(micros, top))
+          : undefined
     }
     if (operator === '*') return new TimeDelta(roundHalfEven(micros * top, bottom))
-    if (operator === '/') return new TimeDelta(top < 0n ? roundHalfEven(-micros * bottom, -top) : roundHalfEven(micros * bottom, top))
+    if (operator === '/')
+      return new TimeDelta(top < 0n ? roundHalfEven(-micros * bottom, -top) : roundHalfEven(micros * bottom, top))
     return operator === '//' ? new TimeDelta(floorDivide(micros * bottom, top)) : undefined
   }
 
@@ -69,11 +78,15 @@ export class TimeDelta extends HostObject {
 
 const units = [day, second, 1n, 1000n, 60n * second, 3600n * second, 7n * day]
 
-export const timedelta = hostFunction('timedelta', ['days?', 'seconds?', 'microseconds?', 'milliseconds?', 'minutes?', 'hours?', 'weeks?'], (...amounts) => {
-  let micros = 0n
-  for (const [index, unit] of units.entries()) {
-    const [top, bottom] = fractionOf(amounts[index] ?? 0) ?? fail('type', 'timedelta() takes numbers')
-    micros += roundHalfEven(top * unit, bottom)
-  }
-  return new TimeDelta(micros)
-})
+export const timedelta = hostFunction(
+  'timedelta',
+  ['days?', 'seconds?', 'microseconds?', 'milliseconds?', 'minutes?', 'hours?', 'weeks?'],
+  (...amounts) => {
+    let micros = 0n
+    for (const [index, unit] of units.entries()) {
+      const [top, bottom] = fractionOf(amounts[index] ?? 0) ?? fail('type', 'timedelta() takes numbers')
+      micros += roundHalfEven(top * unit, bottom)
+    }
+    return new TimeDelta(micros)
+  },
+)

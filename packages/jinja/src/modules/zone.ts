@@ -45,7 +45,9 @@ export class Zone extends HostObject {
     if (name !== 'localize') return name === 'zone' ? this.name : undefined
     return hostFunction(name, ['dt', 'is_dst?'], (moment, isDst) => {
       const { wall, zone } = expectMoment(moment)
-      return zone ? fail('value', 'Not naive datetime (tzinfo is already set)') : new Moment('datetime', wall, this, this.offsetOfWall(wall, flag(isDst)))
+      return zone
+        ? fail('value', 'Not naive datetime (tzinfo is already set)')
+        : new Moment('datetime', wall, this, this.offsetOfWall(wall, flag(isDst)))
     })
   }
 
@@ -74,5 +76,9 @@ export function namedZone(name: string): Zone {
 }
 
 export function optionalZone(value: Value | undefined): Zone | undefined {
-  return value === undefined || value === null ? undefined : value instanceof Zone ? value : fail('type', 'tzinfo must be None or a time zone')
+  return value === undefined || value === null
+    ? undefined
+    : value instanceof Zone
+      ? value
+      : fail('type', 'tzinfo must be None or a time zone')
 }

@@ -30,7 +30,7 @@ export function findBlocks(source: Source): BlockSpan[] {
   const spans: BlockSpan[] = []
   let open: Omit<BlockSpan, 'bodyEnd' | 'end'> | undefined
   let depth = 0
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     tagStart.lastIndex = at
     if (!tagStart.test(text)) break
     const start = tagStart.lastIndex - 2

@@ -19,7 +19,19 @@ const stringPattern = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"/sy
 const floatPattern = /(?<!\.)\d+(?:_\d+)*(?:(?:\.\d+(?:_\d+)*)?e[+-]?\d+(?:_\d+)*|\.\d+(?:_\d+)*)/iy
 const intPattern = /0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|[1-9](?:_?\d)*|0(?:_?0)*/iy
 const operatorPattern = /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y
-const escapes: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', a: '\x07', b: '\b', f: '\f', v: '\v', '\n': '', '\\': '\\', "'": "'", '"': '"' }
+const escapes: Readonly<Record<string, string>> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  v: '\v',
+  '\n': '',
+  '\\': '\\',
+  "'": "'",
+  '"': '"',
+}
 
 function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
   pattern.lastIndex = at
@@ -28,10 +40,13 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 
 function unescape(body: string): string {
   if (!body.includes('\\')) return body
-  return body.replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-7]{1,3}|.)/gs, (whole, code: string) => {
-    if (/^[0-7]/.test(code)) return String.fromCodePoint(parseInt(code, 8))
-    return code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (escapes[code] ?? whole)
-  })
+  return body.replace(
+    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-7]{1,3}|.)/gs,
+    (whole, code: string) => {
+      if (/^[0-7]/.test(code)) return String.fromCodePoint(parseInt(code, 8))
+      return code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (escapes[code] ?? whole)
+    },
+  )
 }
 
 function token(kind: Token['kind'], text: string, at: number, value: Value = null): Token {
@@ -73,7 +88,8 @@ function readTag(source: Source, start: number, opener: '{{' | '{%', tokens: Tok
     }
     const next = readToken(source, at)
     if (next.text === '{') openBraces++
-    else if (next.text === '}' && --openBraces < 0) source.fail(at, `Unexpected '}'. This tag ends with '${opener === '{{' ? '}}' : '%}'}'.`)
+    else if (next.text === '}' && --openBraces < 0)
+      source.fail(at, `Unexpected '}'. This tag ends with '${opener === '{{' ? '}}' : '%}'}'.`)
     tokens.push(next)
     at = next.end
   }

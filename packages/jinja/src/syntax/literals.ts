@@ -1,4 +1,5 @@
 import { DvtError } from '@dvt/adapter-sdk'
+
 import type { StaticCall } from '../api.ts'
 import { Dict } from '../values/dict.ts'
 import { isNumeric, negate } from '../values/numbers.ts'

@@ -2,10 +2,26 @@ import type { Value } from '../values/value.ts'
 import type { Cursor } from './cursor.ts'
 import type { Application, Argument, Call, Comparison, Expression } from './tree.ts'
 
-const constants = new Map<string, Value>([['true', true], ['True', true], ['false', false], ['False', false], ['none', null], ['None', null]])
+const constants = new Map<string, Value>([
+  ['true', true],
+  ['True', true],
+  ['false', false],
+  ['False', false],
+  ['none', null],
+  ['None', null],
+])
 const comparisons = new Set(['==', '!=', '<', '<=', '>', '>=', 'in'])
 // Unlike Python, Jinja groups `**` from the left, and binds a sign tighter than it.
-const precedence = new Map([['+', 1], ['-', 1], ['~', 2], ['*', 3], ['/', 3], ['//', 3], ['%', 3], ['**', 4]])
+const precedence = new Map([
+  ['+', 1],
+  ['-', 1],
+  ['~', 2],
+  ['*', 3],
+  ['/', 3],
+  ['//', 3],
+  ['%', 3],
+  ['**', 4],
+])
 
 export function parseExpression(cursor: Cursor): Expression {
   return cursor.nested(parseChoice)
@@ -93,7 +109,11 @@ function parseTest(cursor: Cursor, operand: Expression): Expression {
   const { kind, text, at: start } = cursor.token
   let args: Argument[] = []
   if (text === '(') args = parseArguments(cursor)
-  else if (kind === 'name' ? !['else', 'or', 'and'].includes(text) : kind === 'string' || kind === 'number' || text === '[' || text === '{') {
+  else if (
+    kind === 'name'
+      ? !['else', 'or', 'and'].includes(text)
+      : kind === 'string' || kind === 'number' || text === '[' || text === '{'
+  ) {
     args = [{ name: undefined, value: parsePostfix(cursor), start, end: cursor.previousEnd }]
   }
   const test: Expression = { kind: 'test', at, operand, name, args }

@@ -56,7 +56,12 @@ function parseTag(cursor: Cursor, opening: Opening, outer: Opening | undefined):
     case 'print':
       return { kind: 'output', value: parseExpression(cursor) }
     case 'filter':
-      return { kind: 'capture', target: undefined, filters: [parseFilter(cursor), ...parseFilters(cursor)], body: parseBody(cursor, opening) }
+      return {
+        kind: 'capture',
+        target: undefined,
+        filters: [parseFilter(cursor), ...parseFilters(cursor)],
+        body: parseBody(cursor, opening),
+      }
     case 'with':
       return parseWith(cursor, opening)
     case 'macro':
@@ -73,7 +78,8 @@ function parseTag(cursor: Cursor, opening: Opening, outer: Opening | undefined):
   }
   const tags = cursor.source.options.tags ?? {}
   const declared = Object.hasOwn(tags, tag) ? tags[tag] : undefined
-  if (declared) return { kind: 'declared', macro: parseMacro(cursor, opening, cursor.name(), parseHeader(cursor, declared).parameters) }
+  if (declared)
+    return { kind: 'declared', macro: parseMacro(cursor, opening, cursor.name(), parseHeader(cursor, declared).parameters) }
   if (fileTags.has(tag)) return cursor.source.fail(at, `The '${tag}' tag is not supported.`, 'unsupported')
   const open = outer ? ` The '${outer.tag}' block from line ${cursor.source.position(outer.at).line} is still open.` : ''
   return cursor.source.fail(at, `Unexpected tag '${tag}'.${open}`)
@@ -144,7 +150,8 @@ function parseParameters(cursor: Cursor): Parameter[] {
     const { at } = cursor.token
     const name = cursor.name()
     const fallback = cursor.accept('=') ? parseExpression(cursor) : undefined
-    if (hasDefault && !fallback) cursor.source.fail(at, `The parameter '${name}' needs a default, because an earlier one has one.`)
+    if (hasDefault && !fallback)
+      cursor.source.fail(at, `The parameter '${name}' needs a default, because an earlier one has one.`)
     hasDefault = fallback !== undefined
     return { name, fallback }
   })

@@ -1,4 +1,5 @@
 import type { Place } from '@dvt/adapter-sdk'
+
 import type { ParseOptions } from '../api.ts'
 import { templateError, type FaultKind } from '../errors.ts'
 

@@ -75,11 +75,26 @@ export type Statement =
   | ForLoop
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'output' | 'do'; readonly value: Expression }
-  | { readonly kind: 'if'; readonly test: Expression; readonly body: readonly Statement[]; readonly otherwise: readonly Statement[] }
+  | {
+      readonly kind: 'if'
+      readonly test: Expression
+      readonly body: readonly Statement[]
+      readonly otherwise: readonly Statement[]
+    }
   | { readonly kind: 'set'; readonly target: Target; readonly value: Expression }
   /** A set block, or with no target a filter block. */
-  | { readonly kind: 'capture'; readonly target: Target | undefined; readonly filters: readonly Application[]; readonly body: readonly Statement[] }
-  | { readonly kind: 'with'; readonly targets: readonly Target[]; readonly values: readonly Expression[]; readonly body: readonly Statement[] }
+  | {
+      readonly kind: 'capture'
+      readonly target: Target | undefined
+      readonly filters: readonly Application[]
+      readonly body: readonly Statement[]
+    }
+  | {
+      readonly kind: 'with'
+      readonly targets: readonly Target[]
+      readonly values: readonly Expression[]
+      readonly body: readonly Statement[]
+    }
   | { readonly kind: 'macro'; readonly macro: MacroDefinition }
   | { readonly kind: 'call'; readonly call: Call; readonly caller: MacroDefinition }
   | { readonly kind: 'declared'; readonly macro: MacroDefinition }

@@ -1,8 +1,8 @@
 import { fail } from '../errors.ts'
 import { builtInMethod } from '../library/collection-methods.ts'
 import type { MaybeAsync } from '../maybe-async.ts'
-import { codePoints, expectInt } from './protocols.ts'
 import { Dict, PySet } from './dict.ts'
+import { codePoints, expectInt } from './protocols.ts'
 import { HostObject, isInt, noKwargs, Tuple, typeName, Undefined, type CallSite, type Kwargs, type Value } from './value.ts'
 
 /** The only way to an attribute: a host's own answer or a table of methods, never a JavaScript property. */
@@ -54,7 +54,12 @@ export function getSlice(value: Value, start: Value, stop: Value, stride: Value)
   return value instanceof Tuple ? new Tuple(picked) : picked
 }
 
-export function callValue(callee: Value, args: readonly Value[] = [], kwargs: Kwargs = noKwargs, site?: CallSite): MaybeAsync<Value> {
+export function callValue(
+  callee: Value,
+  args: readonly Value[] = [],
+  kwargs: Kwargs = noKwargs,
+  site?: CallSite,
+): MaybeAsync<Value> {
   if (callee instanceof HostObject && callee.call) return callee.call(args, kwargs, site)
   return fail('type', `'${typeName(callee)}' object is not callable`)
 }

@@ -22,7 +22,9 @@ export class Decimal extends HostObject {
   }
 
   fraction(): [bigint, bigint] {
-    return this.exponent >= 0 ? [this.coefficient * powerOfTen(this.exponent), 1n] : [this.coefficient, powerOfTen(-this.exponent)]
+    return this.exponent >= 0
+      ? [this.coefficient * powerOfTen(this.exponent), 1n]
+      : [this.coefficient, powerOfTen(-this.exponent)]
   }
 
   round(places: number): Decimal {
@@ -62,7 +64,8 @@ export class Decimal extends HostObject {
   }
 
   override operate(operator: string, other: Value, reflected: boolean): Value | undefined {
-    const operand = other instanceof Decimal ? other : isNumeric(other) && !isFloat(other) ? new Decimal(toBigInt(other), 0) : undefined
+    const operand =
+      other instanceof Decimal ? other : isNumeric(other) && !isFloat(other) ? new Decimal(toBigInt(other), 0) : undefined
     return operand && (reflected ? operand.calculate(operator, this) : this.calculate(operator, operand))?.inContext()
   }
 
@@ -94,7 +97,8 @@ export class Decimal extends HostObject {
     const sign = this.coefficient < 0n ? '-' : ''
     const digits = digitsOf(this.coefficient)
     const adjusted = this.exponent + digits.length - 1
-    if (this.exponent > 0 || adjusted < -6) return `${sign}${digits.replace(/^(\d)(?=\d)/, '$1.')}E${adjusted < 0 ? '' : '+'}${adjusted}`
+    if (this.exponent > 0 || adjusted < -6)
+      return `${sign}${digits.replace(/^(\d)(?=\d)/, '$1.')}E${adjusted < 0 ? '' : '+'}${adjusted}`
     const padded = digits.padStart(1 - this.exponent, '0')
     return this.exponent === 0 ? sign + digits : `${sign}${padded.slice(0, this.exponent)}.${padded.slice(this.exponent)}`
   }

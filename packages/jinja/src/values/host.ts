@@ -29,7 +29,9 @@ export class HostFunction extends HostObject {
 }
 
 /** One value for each parameter. A name that ends in `?` is optional, and `undefined` when it was not given. */
-export type Bound<P extends readonly string[]> = { -readonly [I in keyof P]: P[I] extends `${string}?` ? Value | undefined : Value }
+export type Bound<P extends readonly string[]> = {
+  -readonly [I in keyof P]: P[I] extends `${string}?` ? Value | undefined : Value
+}
 
 /** Matches positional and keyword arguments to parameters, by Python's rules. */
 export function bindArguments<const P extends readonly string[]>(
@@ -38,7 +40,8 @@ export function bindArguments<const P extends readonly string[]>(
   args: readonly Value[],
   kwargs: Kwargs,
 ): Bound<P> {
-  if (args.length > parameters.length) fail('type', `${name}() takes at most ${parameters.length} arguments (${args.length} given)`)
+  if (args.length > parameters.length)
+    fail('type', `${name}() takes at most ${parameters.length} arguments (${args.length} given)`)
   const bound: (Value | undefined)[] = args.slice()
   for (const [key, value] of kwargs) {
     const index = parameters.findIndex((parameter) => parameter === key || parameter === `${key}?`)

@@ -18,7 +18,9 @@ export function negate(value: Numeric): Value {
 }
 
 export function truncate(value: number): number | bigint {
-  return Number.isFinite(value) ? int(BigInt(Math.trunc(value))) : fail('value', `cannot convert float ${floatRepr(value)} to integer`)
+  return Number.isFinite(value)
+    ? int(BigInt(Math.trunc(value)))
+    : fail('value', `cannot convert float ${floatRepr(value)} to integer`)
 }
 
 export function floorDivide(left: bigint, right: bigint): bigint {
@@ -47,7 +49,9 @@ export function exactFraction(value: number): [bigint, bigint] {
 
 /** A fraction times 10^places, rounded. `toFixed` will not do: it rounds ties up, where Python rounds them to even. */
 export function scaleAndRound([numerator, denominator]: readonly [bigint, bigint], places: number): bigint {
-  return places >= 0 ? roundHalfEven(numerator * powerOfTen(places), denominator) : roundHalfEven(numerator, denominator * powerOfTen(-places))
+  return places >= 0
+    ? roundHalfEven(numerator * powerOfTen(places), denominator)
+    : roundHalfEven(numerator, denominator * powerOfTen(-places))
 }
 
 export function floatRepr(value: number): string {
@@ -104,7 +108,9 @@ function floatArithmetic(operator: string, left: number, right: number): number 
     }
     default: {
       const power = left ** right
-      return Number.isFinite(power) || !Number.isFinite(left + right) ? power : fail('value', 'the power is not a real number in range')
+      return Number.isFinite(power) || !Number.isFinite(left + right)
+        ? power
+        : fail('value', 'the power is not a real number in range')
     }
   }
 }
@@ -112,7 +118,13 @@ function floatArithmetic(operator: string, left: number, right: number): number 
 export function arithmetic(operator: string, left: Numeric, right: Numeric): Value {
   const [x, y] = [toNumber(left), toNumber(right)]
   if (y === 0 && (operator === '/' || operator === '//' || operator === '%')) fail('value', 'division by zero')
-  if (isFloat(left) || isFloat(right) || operator === '/' || (operator === '**' && y < 0)) return float(floatArithmetic(operator, x, y))
+  if (operator === '/' && (typeof left === 'bigint' || typeof right === 'bigint') && !isFloat(left) && !isFloat(right)) {
+    // Divided first and rounded after: a big int has no exact float.
+    const places = 40 + String(toBigInt(right)).length
+    return float(Number(`${(toBigInt(left) * powerOfTen(places)) / toBigInt(right)}e-${places}`))
+  }
+  if (isFloat(left) || isFloat(right) || operator === '/' || (operator === '**' && y < 0))
+    return float(floatArithmetic(operator, x, y))
   if (typeof left === 'number' && typeof right === 'number' && operator !== '**' && operator !== '//') {
     const result = floatArithmetic(operator, x, y)
     // Adding 0 turns -0, which no int is, into 0.

@@ -12,7 +12,8 @@ export function fromJs(data: unknown): Value {
   if (Array.isArray(data) || data instanceof Set) return Array.from(data as Iterable<unknown>, (item) => fromJs(item))
   if (data instanceof Date) return parseDateTime(data.toISOString())
   const dict = new Dict()
-  for (const [key, item] of data instanceof Map ? (data as Map<unknown, unknown>) : Object.entries(data)) dict.set(fromJs(key), fromJs(item))
+  for (const [key, item] of data instanceof Map ? (data as Map<unknown, unknown>) : Object.entries(data))
+    dict.set(fromJs(key), fromJs(item))
   return dict
 }
 

@@ -8,7 +8,14 @@ const shortEscapes: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r
 function quote(text: string): string {
   const escaped = text.replace(/[\\\p{C}\p{Z}]/gu, (character) => {
     const code = (character.codePointAt(0) ?? 0).toString(16)
-    return shortEscapes[character] ?? (code.length <= 2 ? `\\x${code.padStart(2, '0')}` : code.length <= 4 ? `\\u${code.padStart(4, '0')}` : `\\U${code.padStart(8, '0')}`)
+    return (
+      shortEscapes[character] ??
+      (code.length <= 2
+        ? `\\x${code.padStart(2, '0')}`
+        : code.length <= 4
+          ? `\\u${code.padStart(4, '0')}`
+          : `\\U${code.padStart(8, '0')}`)
+    )
   })
   return text.includes("'") && !text.includes('"') ? `"${escaped}"` : `'${escaped.replaceAll("'", "\\'")}'`
 }

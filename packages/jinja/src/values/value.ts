@@ -1,4 +1,5 @@
 import type { Place } from '@dvt/adapter-sdk'
+
 import { fail } from '../errors.ts'
 import type { MaybeAsync } from '../maybe-async.ts'
 
