@@ -1,2 +1,3 @@
 export { describeConformance } from './conformance.ts'
 export type { ConformanceOptions, TestTarget } from './options.ts'
+export { type OpenBench, openBench } from './open-bench.ts'
