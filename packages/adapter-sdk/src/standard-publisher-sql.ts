@@ -82,10 +82,10 @@ export function columnDefinitions(dialect: Pick<Dialect, 'names'>, columns: read
 }
 
 /** The null-safe form is used only when the batch needs it, because engines run it as a nested loop. */
-export function keysMatch(dialect: Pick<Dialect, 'names'>, upsert: Upsert, left: string, right: string): string {
+export function keysMatch(dialect: Pick<Dialect, 'names'>, upsert: Upsert, left: string, right: string, equals = '='): string {
   const tests = upsert.key.map((name) => {
     const [a, b] = [left, right].map((table) => `${table}.${dialect.names.quoteIfNeeded(name)}`)
-    return upsert.nullKeys ? `(${a} = ${b} OR (${a} IS NULL AND ${b} IS NULL))` : `${a} = ${b}`
+    return upsert.nullKeys ? `(${a} = ${b} OR (${a} IS NULL AND ${b} IS NULL))` : `${a} ${equals} ${b}`
   })
   return tests.join(' AND ')
 }

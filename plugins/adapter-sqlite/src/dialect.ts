@@ -5,6 +5,7 @@ import { sqliteLiteral } from './literals.ts'
 import { sqliteMacros } from './macros.ts'
 import { sqliteNames } from './names.ts'
 import { sqliteNative } from './native.ts'
+import { sqlitePublisher } from './publish.ts'
 import { readColumn } from './reading.ts'
 import { storeColumn } from './storing.ts'
 
@@ -15,5 +16,6 @@ export const dialect: Dialect = defineDialect({
   storeColumn,
   condition: sqliteCondition,
   native: sqliteNative,
+  publisher: sqlitePublisher,
   macros: sqliteMacros,
 })

@@ -3,6 +3,7 @@ import { defineDialect, type Dialect, duckdbType, type LogicalType, quoteText, t
 import { duckdbCondition } from './conditions.ts'
 import { duckdbMacros } from './macros.ts'
 import { duckdbNative } from './native.ts'
+import { duckdbPublisher } from './publish.ts'
 
 // Every word that duckdb_keywords() does not call unreserved.
 const reservedWords = `all analyse analyze and anti any array as asc asof asymmetric at authorization between bigint binary bit boolean
@@ -73,5 +74,6 @@ export const duckdbDialect: Dialect = defineDialect({
   storeColumn: (column) => ({ nativeType: printedType(column.type) }),
   condition: duckdbCondition({ literal, quoteIfNeeded: (name) => duckdbDialect.names.quoteIfNeeded(name) }),
   native: duckdbNative,
+  publisher: duckdbPublisher,
   macros: duckdbMacros,
 })

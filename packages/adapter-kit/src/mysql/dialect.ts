@@ -6,6 +6,7 @@ import { mysqlLiteral } from './literals.ts'
 import { mysqlMacros } from './macros.ts'
 import { mysqlNames } from './names.ts'
 import { mysqlNative } from './native.ts'
+import { mysqlPublisher } from './publish.ts'
 import { readColumn } from './reading.ts'
 import { storeColumn } from './storing.ts'
 import { mysqlWholeQuery } from './whole-query.ts'
@@ -19,6 +20,7 @@ export function mysqlDialect(flavor: MysqlFlavor): Dialect {
     condition: mysqlCondition,
     wholeQuery: mysqlWholeQuery(flavor),
     native: mysqlNative,
+    publisher: mysqlPublisher,
     macros: mysqlMacros(flavor),
   })
 }

@@ -4,6 +4,7 @@ import { postgresCondition } from './conditions.ts'
 import { postgresLiteral } from './literals.ts'
 import { postgresMacros } from './macros.ts'
 import { postgresNative } from './native.ts'
+import { postgresPublisher } from './publish.ts'
 import { postgresReading } from './reading.ts'
 import { postgresStorage } from './types.ts'
 import { postgresWholeQuery } from './whole-query.ts'
@@ -34,5 +35,6 @@ export const postgresDialect: Dialect = defineDialect({
   condition: postgresCondition((name) => postgresDialect.names.quoteIfNeeded(name)),
   wholeQuery: postgresWholeQuery,
   native: postgresNative,
+  publisher: postgresPublisher,
   macros: postgresMacros,
 })

@@ -1,5 +1,6 @@
 export type { Workspace } from '../compute/workspace.ts'
 export type * from './events.ts'
-export { type Lane, openLane } from './lane.ts'
+export type { Lane } from './lane.ts'
+export { openLane } from './open-lane.ts'
 export type * from './requests.ts'
 export type * from './results.ts'

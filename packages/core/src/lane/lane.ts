@@ -1,7 +1,7 @@
 import type { DuckDBInstance } from '@duckdb/node-api'
 import type { CatalogColumn, QueryResult } from '@dvt/adapter-sdk'
 
-import type { Build, Input, LaneNode, LaneOptions, Query, TableCopy, Target } from './requests.ts'
+import type { Build, Input, LaneNode, Query, TableCopy, Target } from './requests.ts'
 import type { Comparison, NodeOutcome, NodePlan, StagedTable } from './results.ts'
 
 /** Everything that happens to DuckDB SQL once it is rendered. One per run; its methods may run concurrently, and reject with `DvtError`. */
@@ -28,6 +28,3 @@ export interface Lane {
   close(): Promise<void>
   closeDuckDB(): Promise<void>
 }
-
-/** Opens nothing until it is needed. */
-export declare function openLane(options: LaneOptions): Lane

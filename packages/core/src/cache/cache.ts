@@ -1,0 +1,85 @@
+import { DvtError } from '@dvt/adapter-sdk'
+import pLimit from 'p-limit'
+
+import { quoteName, quoteText } from '../compute/duckdb-sql.ts'
+import { isOutOfMemory } from '../compute/failures.ts'
+import { removePath } from '../compute/run-folder.ts'
+import type { Workspace } from '../compute/workspace.ts'
+import type { Job } from '../lane/job.ts'
+import { attachCacheFile, cacheCatalog, cachePath, entriesTable, firstLine, warnAboutCache } from './cache-file.ts'
+
+export function cacheTable(name: string): string {
+  return `${cacheCatalog}.main.${quoteName(name)}`
+}
+
+const isEntry = (name: string): string => `lower(name) = lower(${quoteText(name)})`
+
+/** `.dvt/cache.duckdb`, opened when first needed. No failure of it fails a node. */
+export class Cache {
+  readonly #path: string
+  readonly #writes = pLimit(1)
+  readonly #refreshes = new Map<string, { readonly origin: string; readonly full: boolean; readonly done: Promise<void> }>()
+  #attached: Promise<boolean> | undefined
+  #damaged = false
+
+  constructor(workDir: string) {
+    this.#path = cachePath(workDir)
+  }
+
+  async available(job: Job): Promise<boolean> {
+    this.#attached ??= job.workspace.branch((branch) => attachCacheFile(branch, this.#path, job.emit))
+    return (await this.#attached) && !this.#damaged
+  }
+
+  /** Runs statements on the cache. If they fail it is given up for this run, and the result is undefined. */
+  async use<T>(job: Job, work: (workspace: Workspace) => Promise<T>): Promise<T | undefined> {
+    if (!(await this.available(job))) return undefined
+    try {
+      return await job.workspace.branch(work)
+    } catch (error) {
+      if (!(error instanceof DvtError) || error.code === 'DVT111' || isOutOfMemory(error)) throw error
+      if (!this.#damaged) warnAboutCache(job.emit, `The cache failed, and will be rebuilt by the next run (${firstLine(error)}).`)
+      this.#damaged = true
+      return undefined
+    }
+  }
+
+  /** Where the table of this name came from, if it is a whole copy of a source. */
+  async origin(name: string, job: Job): Promise<string | undefined> {
+    return (
+      (await this.use(job, (workspace) => workspace.value(`SELECT origin FROM ${entriesTable} WHERE ${isEntry(name)}`))) ??
+      undefined
+    )
+  }
+
+  /** Changes a table and its record together. Without an `origin`, the table is never read back. */
+  async write(name: string, origin: string | undefined, statements: readonly string[], job: Job): Promise<void> {
+    const record = origin === undefined ? [] : [`INSERT INTO ${entriesTable} VALUES (${quoteText(name)}, ${quoteText(origin)})`]
+    const all = ['BEGIN', ...statements, `DELETE FROM ${entriesTable} WHERE ${isEntry(name)}`, ...record, 'COMMIT']
+    await this.#writes(() => this.use(job, (workspace) => workspace.run(all.join(';\n'))))
+  }
+
+  /** Leaves copies for inspection. */
+  async keep(tables: readonly { readonly name: string; readonly table: string }[], job: Job): Promise<void> {
+    for (const { name, table } of tables)
+      await this.write(name, undefined, [`CREATE OR REPLACE TABLE ${cacheTable(name)} AS FROM ${table}`], job)
+  }
+
+  /** Has `refresh` run once in this run, however many nodes read the table; or twice, if a later one asks for a full refresh. */
+  async refreshOnce(name: string, origin: string, full: boolean, refresh: () => Promise<void>): Promise<void> {
+    const key = name.toLowerCase()
+    for (let earlier = this.#refreshes.get(key); earlier; earlier = this.#refreshes.get(key)) {
+      const [outcome] = await Promise.allSettled([earlier.done])
+      if (outcome.status === 'fulfilled' && earlier.origin === origin && (earlier.full || !full)) return
+      if (this.#refreshes.get(key) === earlier) break
+    }
+    const done = refresh()
+    this.#refreshes.set(key, { origin, full, done })
+    await done
+  }
+
+  /** Call it once DuckDB has closed the file. */
+  async removeIfDamaged(): Promise<void> {
+    if (this.#damaged) await Promise.all([removePath(this.#path), removePath(`${this.#path}.wal`)])
+  }
+}

@@ -1,0 +1,51 @@
+import { duckdbDialect } from '@dvt/adapter-kit'
+import { DvtError } from '@dvt/adapter-sdk'
+
+import { nameList } from '../compute/duckdb-sql.ts'
+import type { Job } from '../lane/job.ts'
+import type { CacheOptions, Input } from '../lane/requests.ts'
+import { unreadable } from '../planner/source-columns.ts'
+import type { Source } from '../planner/source.ts'
+import { cacheTable } from './cache.ts'
+import { type Entry, originOf, refresh } from './refresh.ts'
+
+export function cacheName(input: Input): string {
+  return input.cacheName ?? `${input.schema}__${input.table}`
+}
+
+/** The same table, read through the cache. The cache holds all its rows and columns, so that it serves every model. */
+export async function cachedSource(direct: Source, options: CacheOptions, job: Job): Promise<Source> {
+  if (options.watermarkColumn === undefined) {
+    const message = `Source table ${direct.relation} has meta.cache but no meta.watermark_column, so its new rows cannot be found.`
+    throw new DvtError({ code: 'DVT020', message, fix: 'Set meta.watermark_column, or remove meta.cache.' })
+  }
+  const { cache } = job.run
+  if (direct.columns.length === 0 || (job.mode === 'run' && !(await cache.available(job)))) return direct
+  const unsettled = direct.columns.filter((column) => column.unsettled)
+  const source = unsettled.length > 0 ? await direct.settle(unsettled) : direct
+  const columns = source.columns.filter((column) => !unreadable(column, source.columns, source.relation))
+  const entry: Entry = { name: cacheName(source.input), source, columns, options }
+
+  const cached: Source = {
+    input: source.input,
+    relation: source.relation,
+    columns: source.columns,
+    dialect: duckdbDialect,
+    settle: () => Promise.resolve(cached),
+    plan: () => source.plan({ columns }),
+    async extract(selection, extracting) {
+      await cache.refreshOnce(entry.name, originOf(entry), extracting.fullRefresh, () => refresh(entry, extracting))
+      // The rows are copied out now, while a damaged block can still be made good from the source.
+      const copied = await cache.use(extracting, async (workspace) => {
+        const table = workspace.table('input')
+        const list = nameList(selection.columns.map(({ name }) => name)) || '1'
+        await workspace.run(
+          `CREATE TABLE ${table} AS ${duckdbDialect.select({ ...selection, columns: [list], from: cacheTable(entry.name) })}`,
+        )
+        return { table, rows: await workspace.count(table), bytes: 0 }
+      })
+      return copied ?? source.extract({ columns: selection.columns }, extracting)
+    },
+  }
+  return cached
+}

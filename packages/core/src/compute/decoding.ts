@@ -1,0 +1,68 @@
+import { type ColumnReading, duckdbType, DvtError, type LogicalType, type SourceColumn } from '@dvt/adapter-sdk'
+
+import { cast, fromText, isNested, quoteName } from './duckdb-sql.ts'
+import type { Workspace } from './workspace.ts'
+
+/** A column on its way into DuckDB. */
+export interface Arriving {
+  readonly column: SourceColumn
+  /** Left out where what arrives needs only a cast. */
+  readonly decode?: ColumnReading['decode']
+}
+
+/** The type that the column has in DuckDB. */
+export function stagedType(column: SourceColumn): LogicalType {
+  return column.readAs ?? column.type
+}
+
+/** The adapter's way from text to value, or the standard one where a cast would not do. */
+export function textDecoder(column: SourceColumn, reading: ColumnReading): ColumnReading['decode'] {
+  if (reading.decode) return reading.decode
+  const type = stagedType(column)
+  if (type.kind === 'text') return undefined
+  if (column.type.kind === 'bytes' || column.type.kind === 'boolean') {
+    return type.kind === 'boolean' ? undefined : (text) => cast(fromText(text, column.type), type)
+  }
+  return isNested(type) ? (text) => fromText(text, type) : undefined
+}
+
+function strictly({ column, decode }: Arriving, field: string): string {
+  return decode ? decode(`CAST(${field} AS VARCHAR)`) : cast(field, stagedType(column))
+}
+
+/** `try` refuses to wrap `error()`, so an adapter's call of it becomes a NULL. */
+function leniently(arriving: Arriving, field: string): string {
+  return `try(${strictly(arriving, field).replaceAll(/\berror\(/gi, 'constant_or_null(NULL, ')})`
+}
+
+/** The select list that turns the fields `c0`, `c1`, … into columns. */
+export function decodedColumns(columns: readonly Arriving[]): string {
+  const values = columns.map((arriving, index) => {
+    const value = (arriving.column.onInvalid === 'null' ? leniently : strictly)(arriving, `c${index}`)
+    return `${cast(value, stagedType(arriving.column))} AS ${quoteName(arriving.column.name)}`
+  })
+  return values.join(', ')
+}
+
+/** After a failed read: DVT031 for the first column of `from` with a value that cannot be decoded, if that was the cause. */
+export async function invalidValue(
+  workspace: Workspace,
+  columns: readonly Arriving[],
+  from: string,
+  relation: string,
+): Promise<DvtError | undefined> {
+  const samples = columns.map((arriving, index) =>
+    arriving.column.onInvalid === 'null'
+      ? 'NULL'
+      : `any_value(CASE WHEN ${leniently(arriving, `c${index}`)} IS NULL THEN left(CAST(c${index} AS VARCHAR), 60) END)`,
+  )
+  const [found = []] = await workspace.rows(`SELECT ${samples.join(', ')} FROM ${from}`).catch(() => [])
+  const index = found.findIndex((sample) => sample !== null)
+  const column = columns[index]?.column
+  if (!column) return undefined
+  return new DvtError({
+    code: 'DVT031',
+    message: `Column ${column.name} of ${relation} holds '${found[index]}', which is not a valid ${duckdbType(stagedType(column))}.`,
+    fix: `Set meta.read_as on the source's column to a type that holds it, such as varchar, or meta.on_invalid: "null" to read it as NULL.`,
+  })
+}

@@ -1,0 +1,49 @@
+import { DvtError, engineError } from '@dvt/adapter-sdk'
+
+const outOfMemoryCode = 'DVT081'
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function cancelled(): DvtError {
+  return engineError('cancelled', 'The work was cancelled.')
+}
+
+export function stopIfCancelled(signal: AbortSignal): void {
+  if (signal.aborted) throw cancelled()
+}
+
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof DvtError && error.code === outOfMemoryCode
+}
+
+/** The spool or spill folder could not be written. */
+export function spoolFailure(cause: unknown): DvtError {
+  if (cause instanceof DvtError) return cause
+  const fix = 'Free some space there, or point dvt.cache_dir in dbt_project.yml at a writable folder with more.'
+  return new DvtError({ code: 'DVT080', message: `Working files could not be written: ${messageOf(cause)}`, fix, cause })
+}
+
+/** DuckDB's error, as a coded one. Given the user's `sql`, the error points into it. */
+export function duckdbFailure(cause: unknown, sql?: string): DvtError {
+  if (cause instanceof DvtError) return cause
+  const text = messageOf(cause).replace(/^Failed to (?:extract statements|prepare statement|bind value): /, '')
+  const [message = text, excerpt = ''] = text.split(/\n\n(?=LINE \d+:)/)
+  if (/^INTERRUPT/i.test(message)) return cancelled()
+  if (/No space left on device|Disk quota exceeded|File too large|max_temp_directory_size/.test(message))
+    return spoolFailure(cause)
+  if (/^Out of Memory Error|could not allocate block|failed to pin block/.test(message)) {
+    const fix = 'Raise dvt.duckdb.memory_limit in dbt_project.yml, or lower dvt.duckdb.threads.'
+    return new DvtError({ code: outOfMemoryCode, message: `DuckDB: ${message.split('\n')[0]}`, fix, fault: 'engine', cause })
+  }
+  const line = /^LINE (\d+):/.exec(excerpt)?.[1]
+  const linesBefore = line === undefined ? undefined : sql?.split('\n').slice(0, Number(line) - 1)
+  const sqlOffset = linesBefore?.reduce((sum, before) => sum + before.length + 1, 0)
+  const failure = /^Catalog Error: Table with name/.test(message)
+    ? 'missing-relation'
+    : /^Binder Error: (?:Referenced column|.* does not have a column named)/.test(message)
+      ? 'missing-column'
+      : 'sql'
+  return engineError(failure, `DuckDB: ${message.trim()}`, { cause, sqlOffset })
+}

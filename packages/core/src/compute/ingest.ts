@@ -1,0 +1,135 @@
+import { stat } from 'node:fs/promises'
+
+import { duckdbType, DvtError, type ReadResult } from '@dvt/adapter-sdk'
+
+import { type Arriving, decodedColumns, invalidValue, stagedType } from './decoding.ts'
+import { quoteName, quoteText } from './duckdb-sql.ts'
+import { stopIfCancelled } from './failures.ts'
+import { removePath } from './run-folder.ts'
+import { rowsAsCsv, type Segment, spool, spoolFile } from './spool.ts'
+import type { Workspace } from './workspace.ts'
+
+export interface Ingestion {
+  /** Not used by anything else meanwhile. */
+  readonly workspace: Workspace
+  readonly columns: readonly Arriving[]
+  /** For messages. */
+  readonly relation: string
+  readonly signal: AbortSignal
+  readonly onProgress: (rows: number, bytes: number) => void
+}
+
+/** A table or view in the workspace, with the columns under their own names. */
+export interface Ingested {
+  readonly table: string
+  readonly rows: number
+  readonly bytes: number
+}
+
+/** A file that DuckDB can read, as a FROM clause with the fields `c0`, `c1`, …. */
+interface Part extends Segment {
+  readonly from: string
+  /** The same with nothing converted, for finding a bad value. */
+  readonly raw: string
+}
+
+/** Takes a streamed result into DuckDB. */
+export async function ingest(result: ReadResult, ingestion: Ingestion): Promise<Ingested> {
+  switch (result.kind) {
+    case 'csv':
+      return ingestParts(csvParts(result.chunks, ingestion), ingestion)
+    case 'rows':
+      return ingestParts(csvParts(rowsAsCsv(result.batches), ingestion), ingestion)
+    case 'parquet':
+      return ingestParts(parquetParts(result.files, ingestion), ingestion)
+    case 'duckdb':
+      return ingestQuery(result.sql, ingestion)
+  }
+}
+
+const fields = (columns: readonly Arriving[]): string => columns.map((_, index) => `c${index}`).join(',')
+
+async function* untilCancelled<T>(items: AsyncIterable<T>, signal: AbortSignal): AsyncGenerator<T> {
+  for await (const item of items) {
+    stopIfCancelled(signal)
+    yield item
+  }
+}
+
+async function* csvParts(chunks: AsyncIterable<Uint8Array>, { workspace, columns, signal }: Ingestion): AsyncGenerator<Part> {
+  const header = fields(columns)
+  const types = columns.map(({ column, decode }) =>
+    decode || column.onInvalid === 'null' ? 'VARCHAR' : duckdbType(stagedType(column)),
+  )
+  for await (const segment of spool(untilCancelled(chunks, signal), header, () => workspace.file('csv'))) {
+    // One buffer holds the file, so no row is too long. The parallel reader fails on cells that hold CSV-like lines.
+    const size = segment.bytes + header.length + 64
+    const read = (typeOf: (index: number) => string | undefined): string =>
+      `read_csv(${quoteText(segment.path)}, columns = {${columns.map((_, index) => `c${index}: '${typeOf(index)}'`).join(', ')}},
+        header = true, auto_detect = false, delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
+        parallel = false, hive_partitioning = false, max_line_size = ${size}, buffer_size = ${size + 64})`
+    yield { ...segment, from: read((index) => types[index]), raw: read(() => 'VARCHAR') }
+  }
+}
+
+async function* parquetParts(files: AsyncIterable<AsyncIterable<Uint8Array>>, ingestion: Ingestion): AsyncGenerator<Part> {
+  for await (const content of files) {
+    const path = ingestion.workspace.file('parquet')
+    await spoolFile(path, untilCancelled(content, ingestion.signal))
+    const from = `read_parquet(${quoteText(path)}, hive_partitioning = false) AS part(${fields(ingestion.columns)})`
+    yield { path, bytes: (await stat(path)).size, from, raw: from }
+  }
+}
+
+async function explained<T>(work: Promise<T>, raw: string, { workspace, columns, relation }: Ingestion): Promise<T> {
+  try {
+    return await work
+  } catch (error) {
+    const aboutValues = error instanceof DvtError && error.code === 'DVT401'
+    throw (aboutValues && (await invalidValue(workspace, columns, raw, relation))) || error
+  }
+}
+
+/** DuckDB reads one part while the next arrives, and no more than that wait on disk. */
+async function ingestParts(parts: AsyncIterable<Part>, ingestion: Ingestion): Promise<Ingested> {
+  const { workspace, columns, onProgress } = ingestion
+  const table = workspace.table('input')
+  const select = decodedColumns(columns)
+  let rows = 0
+  let bytes = 0
+  const insert = async (part: Part): Promise<void> => {
+    rows += await explained(workspace.run(`INSERT INTO ${table} SELECT ${select} FROM ${part.from}`), part.raw, ingestion)
+    bytes += part.bytes
+    await removePath(part.path)
+    onProgress(rows, bytes)
+  }
+  const definitions = columns.map(({ column }) => `${quoteName(column.name)} ${duckdbType(stagedType(column))}`)
+  let reading: Promise<unknown> = workspace.run(`CREATE TABLE ${table} (${definitions.join(', ')})`)
+  try {
+    reading.catch(() => undefined)
+    for await (const part of parts) {
+      await reading
+      reading = insert(part)
+      // Its failure is met at the next `await`, and is not unhandled until then.
+      reading.catch(() => undefined)
+    }
+  } finally {
+    await Promise.allSettled([reading])
+  }
+  await reading
+  return { table, rows, bytes }
+}
+
+/** Rows that are in the run's DuckDB already are read in place, unless a conversion could fail and must name its column. */
+async function ingestQuery(sql: string, ingestion: Ingestion): Promise<Ingested> {
+  const { workspace } = ingestion
+  const columns = ingestion.columns.map(({ column }) => ({ column }))
+  const table = workspace.table('input')
+  const from = `(${sql}\n) AS part(${fields(columns)})`
+  const kind = columns.some(({ column }) => column.readAs) ? 'TABLE' : 'VIEW'
+  await explained(workspace.run(`CREATE ${kind} ${table} AS SELECT ${decodedColumns(columns)} FROM ${from}`), from, {
+    ...ingestion,
+    columns,
+  })
+  return { table, rows: await workspace.count(table), bytes: 0 }
+}

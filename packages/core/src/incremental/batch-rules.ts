@@ -1,0 +1,53 @@
+import { DvtError } from '@dvt/adapter-sdk'
+
+import { nameList, quoteName } from '../compute/duckdb-sql.ts'
+import type { Batch } from '../compute/evaluate.ts'
+import type { Workspace } from '../compute/workspace.ts'
+import type { IncrementalSettings } from './settings.ts'
+
+/** A new table in the workspace with the batch's columns. */
+export async function derive(batch: Batch, select: string, workspace: Workspace): Promise<Batch> {
+  const table = workspace.table('batch')
+  await workspace.run(`CREATE TABLE ${table} AS ${select}`)
+  return { ...batch, table, rows: await workspace.count(table) }
+}
+
+/** Applied to the first build too, so that it and later ones agree. */
+export async function settleBatch(batch: Batch, settings: IncrementalSettings, workspace: Workspace): Promise<Batch> {
+  const { strategy, key, watermark } = settings
+  if (batch.rows === 0) return batch
+  if (strategy === 'merge') return oneRowPerKey(batch, settings, workspace)
+  if (key.length > 0 || watermark === undefined) return batch
+  const unstamped = await workspace.count(`${batch.table} WHERE ${quoteName(watermark)} IS NULL`)
+  if (unstamped === 0) return batch
+  throw new DvtError({
+    code: 'DVT038',
+    message: `${unstamped} ${unstamped === 1 ? 'row has' : 'rows have'} a NULL ${watermark}, and without a unique_key a later run cannot tell whether it has loaded them.`,
+    fix: `Set unique_key, or give ${watermark} a value in the model, or filter those rows out.`,
+  })
+}
+
+async function oneRowPerKey(batch: Batch, { key, watermark }: IncrementalSettings, workspace: Workspace): Promise<Batch> {
+  const repeated = async ({ table }: Batch): Promise<readonly (string | null)[] | undefined> => {
+    const shown = key.map((name) => `CAST(${quoteName(name)} AS VARCHAR)`).join(', ')
+    return (
+      await workspace.rows(
+        `SELECT count(*) OVER (), ${shown} FROM ${table} GROUP BY ${nameList(key)} HAVING count(*) > 1 LIMIT 1`,
+      )
+    )[0]
+  }
+  if (!(await repeated(batch))) return batch
+  const latest =
+    watermark === undefined
+      ? ''
+      : `QUALIFY rank() OVER (PARTITION BY ${nameList(key)} ORDER BY ${quoteName(watermark)} DESC NULLS LAST) = 1`
+  const settled = await derive(batch, `SELECT DISTINCT * FROM ${batch.table} ${latest}`, workspace)
+  const [count, ...example] = (await repeated(settled)) ?? []
+  if (count === undefined) return settled
+  const values = key.map((name, index) => `${name} = ${example[index] ?? 'NULL'}`).join(', ')
+  throw new DvtError({
+    code: 'DVT037',
+    message: `The model gives different rows for one unique_key${watermark === undefined ? '' : ` and ${watermark}`}, so merge cannot choose (${values}; ${count} in all).`,
+    fix: "Make the key unique in the model, set a watermark_column that tells the rows apart, or use incremental_strategy='delete+insert' to keep them all.",
+  })
+}

@@ -1,0 +1,32 @@
+import type { LocalFile, LogicalType } from '@dvt/adapter-sdk'
+
+import { quoteText } from '../compute/duckdb-sql.ts'
+import type { Workspace } from '../compute/workspace.ts'
+
+const defaultFileBytes = 128 * 1024 * 1024
+
+/** DuckDB writes a 128-bit integer to Parquet as a double, and drops an interval's microseconds and a time's offset. */
+export function parquetType(type: LogicalType): LogicalType {
+  switch (type.kind) {
+    case 'integer':
+      return type.bits === 128 ? { kind: 'decimal', precision: 38, scale: 0 } : type
+    case 'interval':
+    case 'timetz':
+      return { kind: 'text' }
+    case 'list':
+      return { ...type, element: parquetType(type.element) }
+    case 'struct':
+      return { ...type, fields: type.fields.map((field) => ({ ...field, type: parquetType(field.type) })) }
+    case 'map':
+      return { ...type, key: parquetType(type.key), value: parquetType(type.value) }
+    default:
+      return type
+  }
+}
+
+/** Writes a SELECT as part files of about `maxFileBytes`, which go when the node ends. */
+export async function writeParquet(select: string, workspace: Workspace, maxFileBytes = defaultFileBytes): Promise<LocalFile[]> {
+  const options = `FORMAT parquet, FILE_SIZE_BYTES ${maxFileBytes}, RETURN_STATS`
+  const written = await workspace.rows(`COPY (${select}) TO ${quoteText(workspace.file('parts'))} (${options})`)
+  return written.map(([path, rows, bytes]) => ({ path: String(path), rows: Number(rows), bytes: Number(bytes) }))
+}

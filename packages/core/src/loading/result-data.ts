@@ -1,0 +1,106 @@
+import type { Encoder, ResultData } from '@dvt/adapter-sdk'
+
+import { cast, quoteName, quoteText, toText } from '../compute/duckdb-sql.ts'
+import { duckdbFailure, stopIfCancelled } from '../compute/failures.ts'
+import { textRowBatches } from '../compute/text-rows.ts'
+import type { Progress } from '../lane/events.ts'
+import type { Job } from '../lane/job.ts'
+import { growingFile } from './growing-file.ts'
+import { parquetType, writeParquet } from './parquet-files.ts'
+import { type Outgoing, outgoingValue } from './target-columns.ts'
+
+export interface Handover {
+  readonly data: ResultData
+  /** How many rows the route has taken. */
+  taken(): number
+}
+
+const asText: Encoder = (value, { type }) => toText(value, type)
+const forParquet: Encoder = (value, { type }) => cast(value, parquetType(type))
+
+/** Kinds whose text holds no comma, quote or line break, and is never empty. DuckDB writes them as it would cast them. */
+const plainKinds = new Set(['boolean', 'integer', 'decimal', 'float', 'date', 'time', 'timestamp', 'uuid'])
+
+const forCsv: Encoder = (value, column) => (plainKinds.has(column.type.kind) ? value : asText(value, column))
+
+/** A batch's rows, in whichever form a load route asks for. */
+export function handOver(
+  table: string,
+  columns: readonly Outgoing[],
+  job: Job,
+  onProgress: (progress: Progress) => void,
+): Handover {
+  const { workspace, signal } = job
+  const values = (encode: Encoder): string[] => columns.map((outgoing) => encode(outgoingValue(outgoing), outgoing.column))
+  const select = (encode: Encoder): string =>
+    `SELECT ${values(encode)
+      .map((value, index) => `${value} AS ${quoteName(columns[index]?.column.name ?? '')}`)
+      .join(', ')} FROM ${table}`
+  let rows = 0
+  let bytes = 0
+
+  const data: ResultData = {
+    async *rows(encode = asText) {
+      for await (const batch of textRowBatches(workspace, values(encode), table)) {
+        stopIfCancelled(signal)
+        yield batch
+        rows += batch.length
+        for (const row of batch) for (const value of row) bytes += value?.length ?? 0
+        onProgress({ rows, bytes })
+      }
+    },
+
+    async *csv({ encode = forCsv, nullText = '' } = {}) {
+      const encoded = values(encode)
+      const quoted = columns.filter(
+        (outgoing, index) => !plainKinds.has(outgoing.column.type.kind) || encoded[index] !== outgoingValue(outgoing),
+      )
+      const quoting = quoted.length > 0 ? `, FORCE_QUOTE (${quoted.map(({ column }) => quoteName(column.name)).join(', ')})` : ''
+      const path = workspace.file('csv')
+      const copy = `COPY (${select(encode)}) TO ${quoteText(path)} (FORMAT csv, HEADER false, USE_TMP_FILE false, NULLSTR ${quoteText(nullText)}${quoting})`
+      const branch = await workspace.openBranch()
+      try {
+        let written = 0
+        for await (const chunk of growingFile(
+          path,
+          async () => (written = await branch.run(copy)),
+          () => branch.connection.interrupt(),
+        )) {
+          stopIfCancelled(signal)
+          bytes += chunk.length
+          yield chunk
+          onProgress({ bytes })
+        }
+        rows += written
+      } finally {
+        branch.disconnect()
+      }
+    },
+
+    async *parquet({ encode = forParquet, maxFileBytes } = {}) {
+      for (const file of await workspace.branch((branch) => writeParquet(select(encode), branch, maxFileBytes))) {
+        stopIfCancelled(signal)
+        if (file.rows === 0) continue
+        yield file
+        rows += file.rows
+        bytes += file.bytes
+        onProgress({ rows, bytes })
+      }
+    },
+
+    async inDuckDB(use) {
+      const { default: bindings } = await import('@duckdb/node-bindings')
+      rows += await workspace.branch((branch) =>
+        use(
+          branch.connection,
+          select((value) => value),
+          bindings,
+        ).catch((error: unknown) =>
+          Promise.reject(error instanceof Error && /^[\w ]+ Error: /.test(error.message) ? duckdbFailure(error) : error),
+        ),
+      )
+      onProgress({ rows, bytes })
+    },
+  }
+  return { data, taken: () => rows }
+}

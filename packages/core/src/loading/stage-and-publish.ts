@@ -1,0 +1,98 @@
+import { type Connection, DvtError, type LoadRoute, type PublishRequest, type PublishStep } from '@dvt/adapter-sdk'
+
+import type { Batch } from '../compute/evaluate.ts'
+import { stopIfCancelled } from '../compute/failures.ts'
+import type { EngineHandle } from '../connections/index.ts'
+import type { Job } from '../lane/job.ts'
+import { withFileStages } from './file-stages.ts'
+import { shownName } from './helper-names.ts'
+import { dropHelper } from './leftovers.ts'
+import { handOver } from './result-data.ts'
+import type { Outgoing } from './target-columns.ts'
+
+export interface Load {
+  readonly handle: EngineHandle
+  readonly session: Connection
+  readonly route: LoadRoute
+  readonly request: PublishRequest
+  readonly columns: readonly Outgoing[]
+}
+
+/** Fills a staging table, proves it whole, and takes its rows into the target. */
+export async function stageAndPublish(batch: Batch, load: Load, job: Job): Promise<void> {
+  const { handle, session } = load
+  const { publisher } = handle.adapter.dialect
+  const { relation: staging, statements } = publisher.createStaging(load.request)
+  const request = { ...load.request, staging }
+  const run = async (sql: string): Promise<void> => {
+    job.emit({ kind: 'statement', connection: handle.name, sql })
+    await session.query(sql)
+  }
+  const runStep = async (step: PublishStep): Promise<void> => {
+    if (step.kind === 'statement') return run(step.sql)
+    if (!session.transactions)
+      throw new Error(`The ${handle.adapter.type} adapter publishes in a transaction, but its connection has none.`)
+    await session.transactions.begin()
+    try {
+      for (const sql of step.statements) await run(sql)
+      stopIfCancelled(job.signal)
+    } catch (error) {
+      await Promise.allSettled([session.transactions.rollback()])
+      throw error
+    }
+    await session.transactions.commit()
+  }
+
+  try {
+    for (const sql of statements) await run(sql)
+    if (batch.rows > 0) await fill(batch, { ...load, request }, job)
+    stopIfCancelled(job.signal)
+    for (const step of publisher.steps(request))
+      await runStep(step).catch((error: unknown) => Promise.reject(inDoubt(error, request)))
+  } finally {
+    // The outcome is settled. A table that cannot be dropped now is swept by a later run.
+    const mayExist = request.action.kind === 'replace-relation' ? [staging, request.spare] : [staging]
+    for (const table of mayExist) await Promise.allSettled([dropHelper(handle, session, table, job.emit)])
+  }
+}
+
+async function fill(batch: Batch, { handle, session, route, request, columns: outgoing }: Load, job: Job): Promise<void> {
+  const { dialect } = handle.adapter
+  const { staging, config } = request
+  const on = { connection: handle.name, relation: shownName(request.target) }
+  const staged = outgoing.map(({ from, column }) => ({
+    from,
+    column: { ...column, nativeType: column.stagedType ?? column.nativeType },
+  }))
+  const { data, taken } = handOver(batch.table, staged, job, (progress) =>
+    job.emit({ kind: 'load-progress', ...on, ...progress }),
+  )
+  job.emit({ kind: 'loading', ...on, route: route.name, rows: batch.rows })
+  const context = {
+    profile: handle.profile,
+    connection: session,
+    staging,
+    columns: staged.map(({ column }) => column),
+    config,
+    data,
+    signal: job.signal,
+  }
+  const acknowledged = await withFileStages(job.run.options, (stage) => route.load({ ...context, stage }))
+
+  const counted = await session.query(dialect.select({ columns: ['count(*)'], from: dialect.relation(staging) }))
+  const held = Number(counted.rows[0]?.[0])
+  if ([taken(), acknowledged, held].every((count) => count === batch.rows)) return
+  throw new DvtError({
+    code: 'DVT036',
+    message: `Row counts disagree, so nothing was published: ${batch.rows} computed, ${taken()} sent, ${acknowledged} acknowledged, ${held} staged.`,
+    fix: "Run again. If it repeats, look in the server's log, and report it.",
+    fault: 'engine',
+  })
+}
+
+/** A connection lost while publishing leaves it unknown whether the rows went in. Only an append could do harm by running again. */
+function inDoubt(error: unknown, { action }: PublishRequest): unknown {
+  if (!(error instanceof DvtError) || !error.transient || error.code === 'DVT110' || action.kind !== 'append') return error
+  const fix = 'The table has all of its new rows or none. A model that filters by its own table can simply be run again.'
+  return new DvtError({ code: error.code, message: error.message, fix, fault: error.fault, cause: error })
+}

@@ -1,0 +1,95 @@
+import { type Diagnostic, DvtError } from '@dvt/adapter-sdk'
+
+import { evaluate } from '../compute/evaluate.ts'
+import { singleSelect } from '../compute/single-select.ts'
+import { type Increment, planIncrement, targetVanished } from '../incremental/increment.ts'
+import { modeOf } from '../incremental/settings.ts'
+import { withOwnValues } from '../incremental/this-subqueries.ts'
+import type { Job } from '../lane/job.ts'
+import type { Input, LaneNode, Query } from '../lane/requests.ts'
+import type { NodeOutcome, NodePlan } from '../lane/results.ts'
+import type { Destination } from '../loading/destination.ts'
+import { withDestination } from '../loading/open-destination.ts'
+import { openSource } from './open-source.ts'
+import { missingRelation, missingSources, openSources, planQuery } from './query-plan.ts'
+import { requireLoadable } from './result-columns.ts'
+import type { Source } from './source.ts'
+
+export async function sqlOf({ sql }: Query, job: Job): Promise<string> {
+  return singleSelect(typeof sql === 'string' ? sql : await sql(job.workspace))
+}
+
+export function diagnosticOf({ code, message, fix, place }: DvtError): Diagnostic {
+  return { code, message, fix, place }
+}
+
+/** The node's own table, for finding its watermark and reading back its latest rows. */
+function ownInput({ target, config }: LaneNode): Input {
+  return {
+    schema: 'dvt_target',
+    table: 'own',
+    connection: target.connection,
+    from: { kind: 'relation', relation: target.relation },
+    config,
+    role: 'this',
+  }
+}
+
+/** Everything that is decided before a row moves. `dvt plan` and `dvt run` share it. */
+async function prepare(node: LaneNode, sources: readonly Source[], destination: Destination, job: Job): Promise<Increment> {
+  const mode = modeOf(node)
+  if (mode.kind === 'table' && mode.warning) job.emit({ kind: 'warning', warning: mode.warning })
+  const adds = mode.kind === 'incremental' && node.incremental === true
+  if (adds && !destination.hasTable) throw targetVanished(destination.relation)
+
+  const written = await sqlOf(node, job)
+  const own = sources.find(({ input, columns }) => input.role === 'this' && columns.length > 0)
+  const model = await planQuery(own && job.pushdown ? await withOwnValues(written, own, job) : written, sources, job)
+  if (model.columns) requireLoadable(model.columns)
+  if (mode.kind === 'table')
+    return { query: model, write: { kind: 'replace', key: [] }, refine: (batch) => Promise.resolve(batch) }
+  return planIncrement(model, mode, adds ? await openSource(ownInput(node), job) : undefined, job)
+}
+
+export async function runNode(node: LaneNode, job: Job): Promise<NodeOutcome> {
+  modeOf(node)
+  return withDestination(node, job, async (destination) => {
+    const { query, write, refine } = await prepare(node, await openSources(node.inputs, job), destination, job)
+    // What can be refused without rows is refused before they are extracted.
+    if (query.columns && query.reads.length > 0) await destination.plan(query.columns, write)
+    const batch = await evaluate(query, job, { keep: true })
+    requireLoadable(batch.columns)
+    return { ...(await destination.load(await refine(batch), write)), extractions: job.extractions }
+  })
+}
+
+export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> {
+  const warnings: Diagnostic[] = []
+  const job: Job = {
+    ...started,
+    emit: (event) => (event.kind === 'warning' ? void warnings.push(event.warning) : started.emit(event)),
+  }
+  let plan: NodePlan = { provisional: false, extractions: [], keptLocal: [], load: null, warnings, errors: [] }
+  try {
+    const mode = modeOf(node)
+    await withDestination(node, job, async (destination) => {
+      const sources = await openSources(node.inputs, job)
+      const missing = missingSources(sources)
+      const absent = missing.find(({ input }) => input.role !== 'ref')
+      if (absent) throw missingRelation(absent)
+      if (missing.length > 0) {
+        if (mode.kind === 'table' && mode.warning) warnings.push(mode.warning)
+        plan = { ...plan, provisional: true, load: await destination.plan([], { kind: 'replace', key: [] }) }
+        return
+      }
+      const { query, write } = await prepare(node, sources, destination, job)
+      const extractions = query.reads.filter(({ needs }) => needs.limit !== 0).map(({ source, needs }) => source.plan(needs))
+      plan = { ...plan, extractions, keptLocal: query.keptLocal }
+      plan = { ...plan, load: await destination.plan(query.columns ?? [], write) }
+    })
+    return plan
+  } catch (error) {
+    if (!(error instanceof DvtError) || job.signal.aborted) throw error
+    return { ...plan, errors: [diagnosticOf(error)] }
+  }
+}

@@ -1,0 +1,43 @@
+import { duckdbColumn } from '@dvt/adapter-kit'
+import { type CatalogColumn, duckdbType, type QueryResult } from '@dvt/adapter-sdk'
+
+import { compareTables } from '../compute/compare.ts'
+import { stagedType } from '../compute/decoding.ts'
+import { quoteName, toText } from '../compute/duckdb-sql.ts'
+import { evaluate } from '../compute/evaluate.ts'
+import { allTextRows } from '../compute/text-rows.ts'
+import type { Job } from '../lane/job.ts'
+import type { Input, Query } from '../lane/requests.ts'
+import type { Comparison } from '../lane/results.ts'
+import { sqlOf } from './node.ts'
+import { openSource } from './open-source.ts'
+import { openSources, planQuery } from './query-plan.ts'
+
+export async function queryRows(query: Query, limit: number | undefined, job: Job): Promise<QueryResult> {
+  const sql = await sqlOf(query, job)
+  const limited = limit === undefined ? sql : `SELECT * FROM (${sql}\n) LIMIT ${limit}`
+  const { table, columns } = await evaluate(await planQuery(limited, await openSources(query.inputs, job), job), job)
+  const texts = columns.map(({ name, type }) => toText(quoteName(name), type))
+  return { columns, rows: await allTextRows(job.workspace, texts, table) }
+}
+
+export async function inputColumns(input: Input, job: Job): Promise<readonly CatalogColumn[]> {
+  const opened = await openSource({ ...input, cache: undefined }, job)
+  const unsettled = opened.columns.filter((column) => column.unsettled)
+  const { columns } = unsettled.length > 0 ? await opened.settle(unsettled) : opened
+  return columns.map((column) => ({
+    ...duckdbColumn(column.name, duckdbType(stagedType(column))),
+    type: stagedType(column),
+    inexact: undefined,
+  }))
+}
+
+/** Both runs see one clock, and read the sources themselves. */
+export async function verifyQuery(query: Query, job: Job): Promise<Comparison> {
+  const sql = await sqlOf(query, job)
+  const direct = query.inputs.map((input) => ({ ...input, cache: undefined }))
+  const sources = await openSources(direct, job)
+  const pushed = await evaluate(await planQuery(sql, sources, { ...job, pushdown: true }), job)
+  const whole = await evaluate(await planQuery(sql, sources, { ...job, pushdown: false }), job)
+  return compareTables(job.workspace, whole.columns, pushed.table, whole.table)
+}

@@ -1,0 +1,34 @@
+import type { Dialect, SourceColumn, TextValue } from '@dvt/adapter-sdk'
+
+import type { Ingested } from '../compute/ingest.ts'
+import type { Job } from '../lane/job.ts'
+import type { Input } from '../lane/requests.ts'
+import type { PlannedExtraction } from '../lane/results.ts'
+
+/** What is asked of a source. */
+export interface Selection {
+  /** Empty when only the number of rows matters. */
+  readonly columns: readonly SourceColumn[]
+  /** Made by the source's `dialect`. */
+  readonly where?: string
+  readonly limit?: number
+}
+
+/** An input whose columns are known. Each kind of connection has its own; `openSource` picks one. */
+export interface Source {
+  readonly input: Input
+  /** How logs and messages name it. */
+  readonly relation: string
+  /** Empty if it does not exist. */
+  readonly columns: readonly SourceColumn[]
+  /** Left out, it is asked for columns only. */
+  readonly dialect?: Pick<Dialect, 'condition'>
+  estimateRows?(): Promise<number | undefined>
+  /** The same source, with those of `columns` that were `unsettled` given their types. */
+  settle(columns: readonly SourceColumn[]): Promise<Source>
+  /** The greatest value by the source's own ordering, which need not be DuckDB's. Left out, or undefined, where it cannot say. */
+  greatest?(column: SourceColumn, job: Job): Promise<TextValue | undefined>
+  plan(selection: Selection): PlannedExtraction
+  /** May run beside other extractions, so it takes a branch of the job's workspace. Reports itself to the job. */
+  extract(selection: Selection, job: Job): Promise<Ingested>
+}
