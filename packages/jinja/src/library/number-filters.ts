@@ -1,6 +1,6 @@
 import { fail } from '../errors.ts'
 import { Decimal, fractionOf } from '../values/decimal.ts'
-import { isNumeric, scaleAndRound, toBigInt, toNumber, truncate, floorDivide } from '../values/numbers.ts'
+import { isNumeric, scaleAndRound, toBigInt, toNumber, truncate, floorDivide, zeroLike } from '../values/numbers.ts'
 import { applyOperator, applySign } from '../values/operators.ts'
 import { str } from '../values/printing.ts'
 import { expectInt, flag, given } from '../values/protocols.ts'
@@ -39,7 +39,7 @@ function roundToEven(value: Value, places: number): Value {
   if (!fraction) return value
   const rounded = new Decimal(scaleAndRound(fraction, places), -places)
   if (!isFloat(value)) return places >= 0 ? int(toBigInt(value)) : int(rounded.fraction()[0])
-  return float(Number(rounded.str()) || 0 * Math.sign(toNumber(value)))
+  return float(Number(rounded.str()) || zeroLike(toNumber(value)))
 }
 
 export const numberFilters: Record<string, Method<Value>> = {

@@ -31,7 +31,8 @@ export class Decimal extends HostObject {
     return new Decimal(scaleAndRound(this.fraction(), places), -places)
   }
 
-  private inContext(): Decimal {
+  /** Rounded to the precision that every result of arithmetic has. */
+  inContext(): Decimal {
     const excess = digitsOf(this.coefficient).length - precision
     return excess > 0 ? this.round(-this.exponent - excess).inContext() : this
   }

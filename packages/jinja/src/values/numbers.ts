@@ -17,6 +17,11 @@ export function negate(value: Numeric): Value {
   return isFloat(value) ? float(-toNumber(value)) : 0 - toNumber(value)
 }
 
+/** Zero with the sign of `value`: Python prints -0.0. */
+export function zeroLike(value: number): number {
+  return value < 0 || Object.is(value, -0) ? -0 : 0
+}
+
 export function truncate(value: number): number | bigint {
   return Number.isFinite(value)
     ? int(BigInt(Math.trunc(value)))
@@ -100,7 +105,7 @@ function floatArithmetic(operator: string, left: number, right: number): number 
     case '/':
       return left / right
     case '//':
-      return Math.round((left - floatArithmetic('%', left, right)) / right) || 0 * Math.sign(left / right)
+      return Math.round((left - floatArithmetic('%', left, right)) / right) || zeroLike(left / right)
     case '%': {
       const rest = left % right
       if (rest === 0) return right < 0 ? -0 : 0
