@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 
 import { DvtError } from '@dvt/adapter-sdk'
+import { fromJs, parseDateTime } from '@dvt/jinja'
 import { findProjectDir, type Invocation as ProjectInvocation, loadProjectConfig, type ProjectConfig } from '@dvt/project'
 
 import { Redactor } from '../connections/index.ts'
@@ -31,7 +32,9 @@ export async function withOpening<Options extends CommandOptions, Result>(
   const env = given.env ?? process.env
   const redactor = new Redactor(env)
   try {
+    const id = randomUUID()
     const startedAt = new Date()
+    const flags = { WHICH: command, FULL_REFRESH: given.fullRefresh ?? false, STORE_FAILURES: given.storeFailures ?? false }
     const source: ProjectInvocation = {
       projectDir: given.projectDir === undefined ? findProjectDir(process.cwd()) : resolve(given.projectDir),
       profilesDir: given.profilesDir === undefined ? undefined : resolve(given.profilesDir),
@@ -40,6 +43,8 @@ export async function withOpening<Options extends CommandOptions, Result>(
       targetPath: given.targetPath,
       vars: mappingOf('--vars', given.vars),
       env,
+      versionCheck: given.versionCheck,
+      globals: { invocation_id: id, run_started_at: parseDateTime(startedAt.toISOString().replace('Z', '+00:00')), flags: fromJs(flags) },
       onSecret: (secret) => redactor.add(secret),
     }
     const config = await loadProjectConfig(source)
@@ -49,7 +54,6 @@ export async function withOpening<Options extends CommandOptions, Result>(
         ? config.flags['warn_error_options']
         : mappingOf('--warn-error-options', options.warnErrorOptions)
     const reporter = createReporter(options.onEvent, redactor, warningPolicy(options.warnError ?? false, chosen))
-    const id = randomUUID()
     reporter.emit({ kind: 'invocation-started', command, invocationId: id, logPath: config.logPath })
     return redactor.data(await work({ ...reporter, command, id, startedAt, options, config, source, redactor }))
   } catch (error) {

@@ -40,6 +40,8 @@ export interface CommandOptions extends ProjectOptions {
   readonly warnError?: boolean
   /** YAML, as `{error: [DVT001], warn: [], silence: []}`. */
   readonly warnErrorOptions?: string
+  /** False lets pass a project's `require-dbt-version`. Default: true. */
+  readonly versionCheck?: boolean
   /** Whether artifacts are written. Default: true. */
   readonly writeJson?: boolean
   /** Default: true. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 
-import { type GraphMember, type SourceNode, writeSourceFreshness } from '@dvt/project'
+import { type FreshnessResult, type GraphMember, type SourceNode, writeSourceFreshness } from '@dvt/project'
 import type { FreshnessOutcome } from '@dvt/runtime'
 
 import { artifactRun, saveManifest, timingOf } from '../artifacts.ts'
@@ -58,10 +58,10 @@ export async function freshness(invocation: Invocation<FreshnessOptions>): Promi
     .map(jobOf)
   if (jobs.length === 0) warnNothingToDo(invocation)
   const results = jobs.length === 0 ? [] : await runWithHooks(invocation, jobs, 'any')
-  const entries = results.flatMap((result) => {
+  const entries = results.flatMap((result): FreshnessResult | [] => {
     const source = project.manifest.sources[result.node.uniqueId]
     const outcome = measured.get(result.node.uniqueId)
-    if (!source) return []
+    if (!source?.freshness) return []
     const { unique_id: id, freshness: criteria } = source
     const run = { adapter_response: {}, timing: timingOf(result), thread_id: 'main', execution_time: result.seconds }
     return outcome
