@@ -10,6 +10,11 @@ export type WarningPolicy = (code: string) => 'warn' | 'error' | 'silence'
 
 /** The codes behind the names of dbt's warnings. */
 const dbtWarnings: ReadonlyMap<string, string> = new Map([
+  ['UnusedResourceConfigPath', 'DVT221'],
+  ['DeprecatedModel', 'DVT222'],
+  ['DeprecatedReference', 'DVT222'],
+  ['NoNodesForSelectionCriteria', 'DVT251'],
+  ['JinjaLogWarning', 'DVT344'],
   ['NothingToDo', 'DVT510'],
   ['LogTestResult', 'DVT511'],
 ])
