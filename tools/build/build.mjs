@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util'
 
 import { build } from 'esbuild'
 
+import { pageBundles } from './page-bundles.mjs'
 import { builtManifest, readPackage, workspacePlugins } from './plugins.mjs'
 
 const root = fileURLToPath(new URL('../..', import.meta.url))
@@ -35,6 +36,7 @@ await build({
   external: [readPackage(root).dependencies, ...plugins.map((plugin) => plugin.drivers)].flatMap(Object.keys),
   // Bundled CommonJS still calls `require` for Node's own modules.
   banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+  plugins: [pageBundles],
   logLevel: 'warning',
 })
 
