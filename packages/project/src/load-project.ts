@@ -6,7 +6,7 @@ import { fromJs } from '@dvt/jinja'
 import type { Dict } from './data.ts'
 import { fileFinder } from './files/find-files.ts'
 import { buildEdges } from './graph/edges.ts'
-import { finishModels } from './graph/governance.ts'
+import { finishMetrics, finishModels } from './graph/governance.ts'
 import { linkUnitTests } from './graph/link-unit-tests.ts'
 import { linkMembers } from './graph/link.ts'
 import { lookupOf } from './graph/lookup.ts'
@@ -97,6 +97,7 @@ export async function loadProject(options: LoadOptions): Promise<Project> {
   buildEdges(manifest)
   await nameNodes(project, renderer)
   finishModels(manifest, warnings)
+  finishMetrics(manifest)
   warnings.push(...unusedConfigPaths(config, members))
   return project
 }

@@ -1,6 +1,8 @@
 import type { Diagnostic } from '@dvt/adapter-sdk'
 
-import { asText, asTexts, pushTo } from '../data.ts'
+import { toJson } from '../artifacts/json.ts'
+import { asDict, asList, asText, asTexts, pushTo, type Dict } from '../data.ts'
+import { walkParentsFirst } from './edges.ts'
 import { didYouMean, fault, warning } from '../faults.ts'
 import type { Manifest } from '../manifest/manifest.ts'
 import type { ModelNode, TestNode } from '../manifest/nodes.ts'
@@ -32,6 +34,16 @@ export function finishModels(manifest: Manifest, warnings: Diagnostic[]): void {
       )
     }
   }
+}
+
+/** A metric that is made from others reads all of their measures. */
+export function finishMetrics(manifest: Manifest): void {
+  const params = (id: string): Dict => asDict(manifest.metrics[id]?.['type_params'])
+  walkParentsFirst(manifest, Object.keys(manifest.metrics), (id) => {
+    if (!(id in manifest.metrics)) return
+    const all = [id, ...(manifest.metrics[id]?.depends_on.nodes ?? [])].flatMap((each) => asList(params(each)['input_measures']))
+    params(id)['input_measures'] = [...new Map(all.map((measure) => [toJson(measure), measure])).values()]
+  })
 }
 
 /** A declared key; else the columns tested as unique and not null; else those tested as unique. */

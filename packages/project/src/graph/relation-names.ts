@@ -1,5 +1,5 @@
 // Where each source is and where each node lands: its connection's database and schema, through `generate_*_name`.
-import { asText, pushTo, unique } from '../data.ts'
+import { asDict, asList, asText, pushTo, unique } from '../data.ts'
 import { fault, placed } from '../faults.ts'
 import { graphMember } from '../manifest/manifest.ts'
 import type { ManifestNode } from '../manifest/nodes.ts'
@@ -59,6 +59,11 @@ export async function nameNodes(project: Project, renderer: NodeRenderer): Promi
         database: node.database,
         relation_name: node.relation_name,
       }
+  }
+  const home = await project.connection(null)
+  for (const { config } of Object.values(manifest.saved_queries).flatMap((query) => asList(query['exports']).map(asDict))) {
+    asDict(config)['schema_name'] ??= home.schema
+    asDict(config)['database'] = home.database
   }
   checkDistinct(project)
 }

@@ -1,6 +1,6 @@
 import { hasJinja } from '@dvt/jinja'
 
-import { asDict, asList, asText, unique, withDefaults, type Dict } from '../data.ts'
+import { asDict, asText, unique, withDefaults, type Dict } from '../data.ts'
 import { placed } from '../faults.ts'
 import type { ManifestNode } from '../manifest/nodes.ts'
 import type { NodeRenderer, ParsedCalls, Project } from '../project.ts'
@@ -8,7 +8,7 @@ import { checkComplete, finishConfig } from './check-config.ts'
 import { defaultConfig } from './config-defaults.ts'
 import { finishModel } from './contracts.ts'
 import type { MacroFinder } from './macros.ts'
-import { mergeConfig } from './merge-config.ts'
+import { configKey, mergeConfig } from './merge-config.ts'
 import { configured, type Draft } from './parsing.ts'
 import { layeredConfig, unrenderedConfig } from './project-layers.ts'
 import { mentionedCalls, staticCalls } from './static-calls.ts'
@@ -36,6 +36,7 @@ export async function renderNodes(
 
   for (const draft of drafts) {
     const { node, knownConfig } = draft
+    const ownTags = node.tags
     node.database = home.database
     node.schema = home.schema
     try {
@@ -44,6 +45,7 @@ export async function renderNodes(
       if (knownConfig) continue
       calls ??= node.dvt.errors.length > 0 ? mentionedCalls(node.raw_code) : await render(node, node.raw_code)
       addCalls(node, calls)
+      node.tags = ownTags
       configure(project, draft, calls.configs)
       if (!node.config.enabled || node.dvt.errors.length > 0) continue
       for (const { sql } of [...(node.config['pre-hook'] ?? []), ...(node.config['post-hook'] ?? [])]) {
@@ -85,14 +87,14 @@ function configure(project: Project, { node, owner, patch }: Draft, calls: reado
     node.access = (['private', 'public'] as const).find((access) => access === asText(config['access'])) ?? 'protected'
 }
 
-/** Several `config()` calls as one, in the form that dbt records. */
+/** Several `config()` calls as one, in the form that dbt records: a key that is given once stays as written. */
 function writtenCalls(calls: readonly Dict[]): Dict {
   const merged: Dict = {}
-  for (const { grants, ...call } of calls) {
-    mergeConfig(merged, call)
-    if (grants === undefined) continue
-    const listed = Object.entries(asDict(grants)).map(([privilege, grantees]) => [privilege, asList(grantees)] as const)
-    merged['grants'] = { ...asDict(merged['grants']), ...Object.fromEntries(listed) }
+  for (const [written, value] of calls.flatMap((call) => Object.entries(call))) {
+    const key = configKey(written)
+    if (key === 'grants') merged[key] = { ...asDict(merged[key]), ...asDict(value) }
+    else if (key in merged) mergeConfig(merged, { [key]: value })
+    else merged[key] = value
   }
   return merged
 }

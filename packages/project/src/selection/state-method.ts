@@ -32,7 +32,7 @@ const testKeys = ['severity', 'where', 'limit', 'fail_calc', 'warn_if', 'error_i
 /** Null, empty and absent are one thing, since manifests of different versions spell defaults differently. */
 function essence(value: unknown): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map(essence) : undefined
-  if (!isDict(value)) return value ?? undefined
+  if (!isDict(value)) return value === '' ? undefined : (value ?? undefined)
   const entries = Object.entries(value).flatMap(([key, item]) => {
     const kept = key === 'input_measures' ? undefined : essence(item)
     return kept === undefined ? [] : [[key, kept] as const]
