@@ -5,7 +5,10 @@ const faults = {
   variable: ['DVT331', "Set it under `vars` in dbt_project.yml or with --vars, or give a default: var('name', default)."],
   environment: ['DVT332', "Set the environment variable, or give a default: env_var('NAME', 'default')."],
   reference: ['DVT333', 'Check the name, and that what it names is enabled.'],
-  'hidden-reference': ['DVT334', 'Name it outside any condition, in a comment at the top of the file: -- depends_on: {{ ref(...) }}'],
+  'hidden-reference': [
+    'DVT334',
+    'Name it outside any condition, in a comment at the top of the file: -- depends_on: {{ ref(...) }}',
+  ],
   macro: ['DVT335', "Check the macro's name and that its package is installed (`dvt deps`)."],
   config: ['DVT336', 'Correct the config that the message names.'],
   unsupported: ['DVT337', 'Remove it, or use an engine that has it. docs/coming-from-dbt.md lists what is supported.'],

@@ -47,18 +47,22 @@ export function createRuntime(project: Project, options: RuntimeOptions): Runtim
     storedName: (input, engine) => ownRelation(project, engine.dialect, input).name,
     inlineNode: (code) => inlineNode(run, renderer, code),
     compile: (node, venue) => within(venue, node, (context) => compileNode(context, node)),
-    run: (node, venue, sql) => within(venue, node, (context) => (isMicrobatch(context) ? runBatches(context, node) : runNode(context, node, sql))),
+    run: (node, venue, sql) =>
+      within(venue, node, (context) => (isMicrobatch(context) ? runBatches(context, node) : runNode(context, node, sql))),
     aroundLoad: (node, venue, load) => within(venue, node, (context) => aroundLoad(context, load)),
     test: (node, venue, sql) => within(venue, node, (context) => runTest(context, node, sql)),
     async unitTest(test, venue) {
-      const model = project.manifest.nodes[test.depends_on.nodes[0] ?? ''] ?? fail('unit-test', `There is no model named ${test.model}.`)
+      const model =
+        project.manifest.nodes[test.depends_on.nodes[0] ?? ''] ?? fail('unit-test', `There is no model named ${test.model}.`)
       return within(venue, model, (context) => runUnitTest(context, test, model), { file: test.dvt.file })
     },
     hook: (node, venue, results) => within(venue, node, (context) => runHook(context, node, results)),
     operation: (name, args, venue) => within(venue, undefined, (context) => runOperation(context, name, args)),
-    freshness: (source, venue) => within(venue, undefined, (context) => checkFreshness(context, source), { file: source.dvt.file }),
+    freshness: (source, venue) =>
+      within(venue, undefined, (context) => checkFreshness(context, source), { file: source.dvt.file }),
     catalog: (inputs, venue) => within(venue, undefined, (context) => readCatalog(context, inputs)),
-    ensureSchema: (schema, venue) => within(venue, undefined, (context) => ensureSchema(context, Relation.stored(context.dialect, schema))),
+    ensureSchema: (schema, venue) =>
+      within(venue, undefined, (context) => ensureSchema(context, Relation.stored(context.dialect, schema))),
     forgetRelations: (connection) => run.forgetRelations(connection),
   }
 }

@@ -3,7 +3,7 @@ const blank = /\s+|--[^\n]*|\/\*[\s\S]*?\*\//y
 /** The offset of the first character at or after `from` that is neither space nor comment. */
 export function skipBlank(sql: string, from = 0): number {
   let offset = from
-  for (blank.lastIndex = offset; blank.test(sql); ) offset = blank.lastIndex
+  for (blank.lastIndex = offset; blank.test(sql);) offset = blank.lastIndex
   return offset
 }
 

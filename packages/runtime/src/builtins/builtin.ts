@@ -16,11 +16,24 @@ export type Builtins = Readonly<Record<string, Builtin>>
 
 type Body<P extends readonly string[]> = (context: Context, ...args: { [I in keyof P]: Value }) => HostResult
 
-export function macro<const P extends readonly string[]>(parameters: P, body: Body<P>, defaults: Builtin['defaults'] = {}): Builtin {
-  return { parameters: parameters.map((name) => `${name}?`), defaults, dispatched: false, body: body as unknown as Builtin['body'] }
+export function macro<const P extends readonly string[]>(
+  parameters: P,
+  body: Body<P>,
+  defaults: Builtin['defaults'] = {},
+): Builtin {
+  return {
+    parameters: parameters.map((name) => `${name}?`),
+    defaults,
+    dispatched: false,
+    body: body as unknown as Builtin['body'],
+  }
 }
 
-export function dispatched<const P extends readonly string[]>(parameters: P, body: Body<P>, defaults?: Builtin['defaults']): Builtin {
+export function dispatched<const P extends readonly string[]>(
+  parameters: P,
+  body: Body<P>,
+  defaults?: Builtin['defaults'],
+): Builtin {
   return { ...macro(parameters, body, defaults), dispatched: true }
 }
 

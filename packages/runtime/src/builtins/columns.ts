@@ -1,7 +1,13 @@
 import { iterate, str, type Value } from '@dvt/jinja'
 
 import { statement } from '../database/statement.ts'
-import { assertContract, columnDefinitions, declaredColumns, emptyRowSql, tableConstraints } from '../materializations/contract.ts'
+import {
+  assertContract,
+  columnDefinitions,
+  declaredColumns,
+  emptyRowSql,
+  tableConstraints,
+} from '../materializations/contract.ts'
 import { subquery } from '../sql-text.ts'
 import { Column, nativeColumn } from '../values/column.ts'
 import { isNothing, optionalText } from '../values/convert.ts'
@@ -26,13 +32,21 @@ export const columnMacros: Builtins = {
   sql_convert_columns_in_relation: macro(['table'], ({ dialect }, table) =>
     (table instanceof Table ? table.rows : []).map(
       ([name = '', dtype = '', charSize, precision, scale]) =>
-        new Column(dialect, { name: str(name), dtype: str(dtype), charSize: size(charSize), precision: size(precision), scale: size(scale) }),
+        new Column(dialect, {
+          name: str(name),
+          dtype: str(dtype),
+          charSize: size(charSize),
+          precision: size(precision),
+          scale: size(scale),
+        }),
     ),
   ),
   get_columns_in_query: dispatched(['select_sql'], async (context, sql) =>
     context.execute ? (await context.database.describe(str(sql))).map((column) => column.fields.name) : [],
   ),
-  get_column_schema_from_query: macro(['select_sql', 'select_sql_header'], (context, sql) => (context.execute ? context.database.describe(str(sql)) : [])),
+  get_column_schema_from_query: macro(['select_sql', 'select_sql_header'], (context, sql) =>
+    context.execute ? context.database.describe(str(sql)) : [],
+  ),
   get_empty_subquery_sql: dispatched(
     ['select_sql', 'select_sql_header'],
     (_, sql, header) => `${optionalText(header) ?? ''}\nselect * from ${subquery(str(sql), 'dbt_sbq')} where 1 = 0`,
@@ -43,22 +57,44 @@ export const columnMacros: Builtins = {
     if (context.execute) await statement(context, context.native.alterColumnType(asRelation(relation).native, column))
     return ''
   }),
-  alter_relation_add_remove_columns: dispatched(['relation', 'add_columns', 'remove_columns'], async (context, relation, add, remove) => {
-    const { dialect, native } = context
-    const target = asRelation(relation).native
-    const [added = [], removed = []] = [add, remove].map((list) => items(list).map((column) => nativeColumn(dialect, column)))
-    const statements = [...(added.length > 0 ? native.addColumns(target, added) : []), ...(removed.length > 0 ? native.dropColumns(target, removed) : [])]
-    if (context.execute) await statement(context, statements)
-    return ''
-  }),
-  create_columns: dispatched(['relation', 'columns'], (context, relation, columns) => context.call('alter_relation_add_remove_columns', relation, columns)),
-  get_quoted_csv: macro(['column_names'], ({ dialect }, names) => items(names).map((name) => dialect.names.quote(str(name))).join(', ')),
+  alter_relation_add_remove_columns: dispatched(
+    ['relation', 'add_columns', 'remove_columns'],
+    async (context, relation, add, remove) => {
+      const { dialect, native } = context
+      const target = asRelation(relation).native
+      const [added = [], removed = []] = [add, remove].map((list) => items(list).map((column) => nativeColumn(dialect, column)))
+      const statements = [
+        ...(added.length > 0 ? native.addColumns(target, added) : []),
+        ...(removed.length > 0 ? native.dropColumns(target, removed) : []),
+      ]
+      if (context.execute) await statement(context, statements)
+      return ''
+    },
+  ),
+  create_columns: dispatched(['relation', 'columns'], (context, relation, columns) =>
+    context.call('alter_relation_add_remove_columns', relation, columns),
+  ),
+  get_quoted_csv: macro(['column_names'], ({ dialect }, names) =>
+    items(names)
+      .map((name) => dialect.names.quote(str(name)))
+      .join(', '),
+  ),
   diff_columns: macro(['source_columns', 'target_columns'], ({ dialect }, source, target) => {
     const names = new Set(items(target).map((column) => nativeColumn(dialect, column).name))
     return items(source).filter((column) => !names.has(nativeColumn(dialect, column).name))
   }),
   get_assert_columns_equivalent: dispatched(['sql'], (context, sql) => assertContract(context, str(sql)).then(() => '')),
-  get_table_columns_and_constraints: dispatched([], async (context) => `(\n  ${[...(await columnDefinitions(context)), ...(await tableConstraints(context))].join(',\n  ')}\n)`),
-  get_column_names: dispatched([], (context) => declaredColumns(context).map((column) => column.sql).join(', ')),
-  get_select_subquery: dispatched(['sql'], async (context, sql) => `select ${await context.text('get_column_names')} from ${subquery(str(sql), 'model_subq')}`),
+  get_table_columns_and_constraints: dispatched(
+    [],
+    async (context) => `(\n  ${[...(await columnDefinitions(context)), ...(await tableConstraints(context))].join(',\n  ')}\n)`,
+  ),
+  get_column_names: dispatched([], (context) =>
+    declaredColumns(context)
+      .map((column) => column.sql)
+      .join(', '),
+  ),
+  get_select_subquery: dispatched(
+    ['sql'],
+    async (context, sql) => `select ${await context.text('get_column_names')} from ${subquery(str(sql), 'model_subq')}`,
+  ),
 }

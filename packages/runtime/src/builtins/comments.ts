@@ -24,7 +24,8 @@ export const commentMacros: Builtins = {
       const name = str(key)
       const text = optionalText(field(info, 'description'))
       const column =
-        columns.find(({ fields }) => fields.name === name) ?? columns.find(({ fields }) => fields.name.toLowerCase() === name.toLowerCase())
+        columns.find(({ fields }) => fields.name === name) ??
+        columns.find(({ fields }) => fields.name.toLowerCase() === name.toLowerCase())
       return column && text ? [{ column: column.native, text }] : []
     })
     return comments.length > 0 ? script(commentsOf(context).columns(asRelation(relation).native, comments)) : ''
@@ -41,7 +42,8 @@ export const commentMacros: Builtins = {
         context.warn('no-effect', `persist_docs has no effect on ${context.engine.type}.`)
         return ''
       }
-      if (onRelation) await statement(context, await context.text('alter_relation_comment', relation, description), { begin: false })
+      if (onRelation)
+        await statement(context, await context.text('alter_relation_comment', relation, description), { begin: false })
       if (onColumns) await statement(context, await context.text('alter_column_comment', relation, columns), { begin: false })
       return ''
     },

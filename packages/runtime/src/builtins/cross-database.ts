@@ -61,6 +61,8 @@ export const crossDatabaseMacros: Builtins = {
     dialect.literal(parts.map((part, index) => str(part).padStart(index === 0 ? 4 : 2, '0')).join('-'), { kind: 'date' }),
   ),
   equals: dispatched(['expr1', 'expr2'], (_, left, right) => `(${str(left)} = ${str(right)})`),
-  current_timestamp_backcompat: dispatched([], ({ dialect: { macros } }) => macros.cast(macros.current_timestamp(), macros.type_timestamp())),
+  current_timestamp_backcompat: dispatched([], ({ dialect: { macros } }) =>
+    macros.cast(macros.current_timestamp(), macros.type_timestamp()),
+  ),
   current_timestamp_in_utc_backcompat: dispatched([], (context) => context.call('current_timestamp_backcompat')),
 }

@@ -29,7 +29,9 @@ from (
   from ${str(model)}
   group by ${str(column)}
 ) all_values
-where value_field not in (${iterate(values).map((value) => (isTruthy(quote) ? `'${str(value)}'` : str(value))).join(', ')})`,
+where value_field not in (${iterate(values)
+      .map((value) => (isTruthy(quote) ? `'${str(value)}'` : str(value)))
+      .join(', ')})`,
     { quote: true },
   ),
   test_relationships: dispatched(
@@ -43,12 +45,17 @@ where parent.to_field is null`,
     execute && typeof where === 'string' && where ? `(select * from ${str(relation)} where ${where}) dbt_subquery` : relation,
   ),
   should_store_failures: macro([], shouldStoreFailures),
-  get_test_sql: dispatched(['main_sql', 'fail_calc', 'warn_if', 'error_if', 'limit'], ({ dialect }, sql, count, warnIf, errorIf, limit) => {
-    const rows = isNothing(limit) ? str(sql) : dialect.select({ columns: ['*'], from: subquery(str(sql), 'dbt_limited'), limit: Number(limit) })
-    return `select
+  get_test_sql: dispatched(
+    ['main_sql', 'fail_calc', 'warn_if', 'error_if', 'limit'],
+    ({ dialect }, sql, count, warnIf, errorIf, limit) => {
+      const rows = isNothing(limit)
+        ? str(sql)
+        : dialect.select({ columns: ['*'], from: subquery(str(sql), 'dbt_limited'), limit: Number(limit) })
+      return `select
   ${str(count)} as failures,
   case when ${str(count)} ${str(warnIf)} then 1 else 0 end as should_warn,
   case when ${str(count)} ${str(errorIf)} then 1 else 0 end as should_error
 from ${subquery(rows, 'dbt_internal_test')}`
-  }),
+    },
+  ),
 }

@@ -23,7 +23,11 @@ order by generated_number`
   }),
   get_intervals_between: dispatched(['start_date', 'end_date', 'datepart'], async (context, start, end, part) => {
     if (!context.execute) return 1
-    const { table } = await statement(context, `select ${await context.text('datediff', start, end, part)}${context.native.fromNothing}`, { begin: false })
+    const { table } = await statement(
+      context,
+      `select ${await context.text('datediff', start, end, part)}${context.native.fromNothing}`,
+      { begin: false },
+    )
     return table.rows[0]?.[0]
   }),
   date_spine: dispatched(['datepart', 'start_date', 'end_date'], async (context, part, start, end) => {

@@ -55,7 +55,8 @@ export const grantMacros: Builtins = {
     const changes = { get_revoke_sql: diffOfTwoDicts(held, wanted), get_grant_sql: diffOfTwoDicts(wanted, held) }
     const statements: string[] = []
     for (const [name, grants] of Object.entries(changes)) {
-      for (const [privilege, grantees] of grants.entries()) statements.push(await context.text(name, relation, privilege, grantees))
+      for (const [privilege, grantees] of grants.entries())
+        statements.push(await context.text(name, relation, privilege, grantees))
     }
     await statement(context, statements)
     return ''

@@ -4,7 +4,14 @@ import type { Context } from '../context/context.ts'
 import { relationOf } from '../context/references.ts'
 import { shouldFullRefresh } from '../context/settings.ts'
 import { applySchemaChange, schemaChangePolicy } from '../materializations/schema-change.ts'
-import { defaultStrategy, fromArgDict, strategyMacroName, strategySql, updateColumns, type StrategyArguments } from '../materializations/strategy.ts'
+import {
+  defaultStrategy,
+  fromArgDict,
+  strategyMacroName,
+  strategySql,
+  updateColumns,
+  type StrategyArguments,
+} from '../materializations/strategy.ts'
 import { nativeColumn } from '../values/column.ts'
 import { asRelation } from '../values/relation.ts'
 import { dispatched, macro, type Builtin, type Builtins } from './builtin.ts'
@@ -18,8 +25,10 @@ function isIncremental(context: Context): boolean | Promise<boolean> {
 }
 
 function direct(strategy: string): Builtin {
-  return dispatched(['target', 'source', 'unique_key', 'dest_columns', 'incremental_predicates'], (context, target, source, key, columns, predicates) =>
-    strategySql(context, strategy, { target, source, key, columns, predicates }),
+  return dispatched(
+    ['target', 'source', 'unique_key', 'dest_columns', 'incremental_predicates'],
+    (context, target, source, key, columns, predicates) =>
+      strategySql(context, strategy, { target, source, key, columns, predicates }),
   )
 }
 
@@ -29,7 +38,9 @@ function viaDict(pass: (context: Context, given: StrategyArguments) => Promise<V
 }
 
 function viaMacro(name: string): Builtin {
-  return viaDict((context, { target, source, key, columns, predicates }) => context.call(name, target, source, key, columns, predicates))
+  return viaDict((context, { target, source, key, columns, predicates }) =>
+    context.call(name, target, source, key, columns, predicates),
+  )
 }
 
 function inDialect(strategy: string): Builtin {
@@ -42,12 +53,15 @@ export const incrementalMacros: Builtins = {
   get_delete_insert_merge_sql: direct('delete+insert'),
   get_insert_overwrite_merge_sql: dispatched(
     ['target', 'source', 'dest_columns', 'predicates', 'include_sql_header'],
-    (context, target, source, columns, predicates) => strategySql(context, 'insert_overwrite', { target, source, key: null, columns, predicates }),
+    (context, target, source, columns, predicates) =>
+      strategySql(context, 'insert_overwrite', { target, source, key: null, columns, predicates }),
   ),
   get_insert_into_sql: macro(['target_relation', 'temp_relation', 'dest_columns'], (context, target, source, columns) =>
     strategySql(context, 'append', { target, source, key: null, columns, predicates: null }),
   ),
-  get_incremental_append_sql: viaDict((context, { target, source, columns }) => context.call('get_insert_into_sql', target, source, columns)),
+  get_incremental_append_sql: viaDict((context, { target, source, columns }) =>
+    context.call('get_insert_into_sql', target, source, columns),
+  ),
   get_incremental_merge_sql: viaMacro('get_merge_sql'),
   get_incremental_delete_insert_sql: viaMacro('get_delete_insert_merge_sql'),
   get_incremental_insert_overwrite_sql: inDialect('insert_overwrite'),
@@ -57,15 +71,28 @@ export const incrementalMacros: Builtins = {
     const name = strategyMacroName(strategy)
     return context.scope(name) === undefined ? inDialect(strategy).body(context, given) : context.call(name, given)
   }),
-  get_merge_update_columns: dispatched(['merge_update_columns', 'merge_exclude_columns', 'dest_columns'], (context, include, exclude, columns) =>
-    updateColumns(include, exclude, iterate(columns).map((column) => nativeColumn(context.dialect, column))),
+  get_merge_update_columns: dispatched(
+    ['merge_update_columns', 'merge_exclude_columns', 'dest_columns'],
+    (context, include, exclude, columns) =>
+      updateColumns(
+        include,
+        exclude,
+        iterate(columns).map((column) => nativeColumn(context.dialect, column)),
+      ),
   ),
-  incremental_validate_on_schema_change: macro(['on_schema_change', 'default'], (_, policy, fallback) => (policy === null ? fallback : schemaChangePolicy(str(policy))), {
-    default: 'ignore',
-  }),
-  process_schema_changes: macro(['on_schema_change', 'source_relation', 'target_relation'], async (context, policy, source, target) => {
-    if (policy === 'ignore' || !context.execute) return fromJs({})
-    const [from, to] = [await context.database.columns(asRelation(source)), await context.database.columns(asRelation(target))]
-    return applySchemaChange(context, schemaChangePolicy(str(policy)), asRelation(target), from, to)
-  }),
+  incremental_validate_on_schema_change: macro(
+    ['on_schema_change', 'default'],
+    (_, policy, fallback) => (policy === null ? fallback : schemaChangePolicy(str(policy))),
+    {
+      default: 'ignore',
+    },
+  ),
+  process_schema_changes: macro(
+    ['on_schema_change', 'source_relation', 'target_relation'],
+    async (context, policy, source, target) => {
+      if (policy === 'ignore' || !context.execute) return fromJs({})
+      const [from, to] = [await context.database.columns(asRelation(source)), await context.database.columns(asRelation(target))]
+      return applySchemaChange(context, schemaChangePolicy(str(policy)), asRelation(target), from, to)
+    },
+  ),
 }

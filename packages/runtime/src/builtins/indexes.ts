@@ -12,7 +12,8 @@ import { dispatched, type Builtins } from './builtin.ts'
 
 export function parseIndex(raw: Value): Index {
   const columns = field(raw, 'columns')
-  if (!Array.isArray(columns) || columns.length === 0) fail('config', `Each of \`indexes\` needs a list of \`columns\`, and ${str(raw)} has none.`)
+  if (!Array.isArray(columns) || columns.length === 0)
+    fail('config', `Each of \`indexes\` needs a list of \`columns\`, and ${str(raw)} has none.`)
   return { columns: texts(columns), unique: isTruthy(field(raw, 'unique')), type: optionalText(field(raw, 'type')) ?? undefined }
 }
 
@@ -36,10 +37,12 @@ export async function indexChanges(context: Context, relation: Relation): Promis
   const show = context.native.indexes?.show?.(relation.native)
   if (show === undefined) return { missing: configured(context), extra: [] }
   const { table } = await statement(context, show, { begin: false })
-  const held = table.select(['name', 'columns', 'is_unique', 'type']).rows.map(([name = '', columns = '', unique = false, type]) => ({
-    name: str(name),
-    signature: signature({ columns: [str(columns)], unique: isTruthy(unique), type: optionalText(type) ?? undefined }),
-  }))
+  const held = table
+    .select(['name', 'columns', 'is_unique', 'type'])
+    .rows.map(([name = '', columns = '', unique = false, type]) => ({
+      name: str(name),
+      signature: signature({ columns: [str(columns)], unique: isTruthy(unique), type: optionalText(type) ?? undefined }),
+    }))
   const wanted = configured(context).map((raw) => ({ raw, signature: signature(parseIndex(raw)) }))
   return {
     missing: wanted.filter((index) => !held.some((other) => other.signature === index.signature)).map((index) => index.raw),

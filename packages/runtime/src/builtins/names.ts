@@ -20,7 +20,10 @@ export function suffixed({ maxLength }: Names, name: string, suffix: string): st
 
 function beside(context: Context, base: Value, suffix: string): Relation {
   const relation = asRelation(base)
-  return relation.with({ identifier: suffixed(context.dialect.names, relation.fields.identifier ?? '', suffix), filter: undefined })
+  return relation.with({
+    identifier: suffixed(context.dialect.names, relation.fields.identifier ?? '', suffix),
+    filter: undefined,
+  })
 }
 
 export function stagingOf({ native, node, config }: Context): ReturnType<Context['native']['staging']> {
@@ -43,9 +46,13 @@ export const nameMacros: Builtins = {
     const version = field(node, 'version')
     return version === null ? field(node, 'name') : `${str(field(node, 'name'))}_v${str(version).replaceAll('.', '_')}`
   }),
-  make_intermediate_relation: dispatched(['base_relation', 'suffix'], (context, base, suffix) => beside(context, base, str(suffix)), {
-    suffix: '__dbt_tmp',
-  }),
+  make_intermediate_relation: dispatched(
+    ['base_relation', 'suffix'],
+    (context, base, suffix) => beside(context, base, str(suffix)),
+    {
+      suffix: '__dbt_tmp',
+    },
+  ),
   make_backup_relation: dispatched(
     ['base_relation', 'backup_relation_type', 'suffix'],
     (context, base, type, suffix) => beside(context, base, str(suffix)).with({ type: isNothing(type) ? null : str(type) }),

@@ -29,11 +29,19 @@ async function perform(context: Context, statements: Statements | string, begin 
 }
 
 function textTable({ print }: Context, names: readonly string[], rows: readonly Value[][]): Table {
-  return new Table(names.map((name) => ({ name, type: 'Text' })), rows, print)
+  return new Table(
+    names.map((name) => ({ name, type: 'Text' })),
+    rows,
+    print,
+  )
 }
 
 function named(context: Context, database: Value, schema: Value, identifier: Value): Relation {
-  return blankRelation(context).with({ database: optionalText(database), schema: optionalText(schema), identifier: optionalText(identifier) })
+  return blankRelation(context).with({
+    database: optionalText(database),
+    schema: optionalText(schema),
+    identifier: optionalText(identifier),
+  })
 }
 
 const load = macro(['relation'], (context, relation) => (context.execute ? context.database.find(asRelation(relation)) : null))
@@ -66,7 +74,9 @@ export const relationMacros: Builtins = {
     if (context.execute && isContracted(context)) await context.call('get_assert_columns_equivalent', sql)
     return withHeader(context, context.native.createViewAs(request(context, relation, sql)))
   }),
-  get_create_table_as_sql: dispatched(['temporary', 'relation', 'sql'], (context, ...args) => context.call('create_table_as', ...args)),
+  get_create_table_as_sql: dispatched(['temporary', 'relation', 'sql'], (context, ...args) =>
+    context.call('create_table_as', ...args),
+  ),
   get_create_view_as_sql: dispatched(['relation', 'sql'], (context, ...args) => context.call('create_view_as', ...args)),
   get_create_materialized_view_as_sql: dispatched(['relation', 'sql'], (context, relation, sql) =>
     withHeader(context, managedRelation(context, 'materialized_view').create(request(context, relation, sql))),
@@ -75,8 +85,12 @@ export const relationMacros: Builtins = {
     script(managedRelation(context, 'materialized_view').refresh(request(context, relation, context.scope('sql') ?? ''))),
   ),
   get_drop_sql: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation(asRelation(relation).native))),
-  drop_table: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation({ ...asRelation(relation).native, kind: 'table' }))),
-  drop_view: dispatched(['relation'], ({ native }, relation) => script(native.dropRelation({ ...asRelation(relation).native, kind: 'view' }))),
+  drop_table: dispatched(['relation'], ({ native }, relation) =>
+    script(native.dropRelation({ ...asRelation(relation).native, kind: 'table' })),
+  ),
+  drop_view: dispatched(['relation'], ({ native }, relation) =>
+    script(native.dropRelation({ ...asRelation(relation).native, kind: 'view' })),
+  ),
   drop_relation: dispatched(['relation'], async (context, relation) => {
     await perform(context, await context.text('get_drop_sql', relation), false)
     if (context.execute) await context.database.noteDropped(asRelation(relation))
@@ -92,25 +106,41 @@ export const relationMacros: Builtins = {
   rename_relation: dispatched(['from_relation', 'to_relation'], (context, from, to) =>
     perform(context, context.native.renameRelation(asRelation(from).native, asRelation(to).native)),
   ),
-  truncate_relation: dispatched(['relation'], (context, relation) => perform(context, context.native.truncateRelation(asRelation(relation).native))),
+  truncate_relation: dispatched(['relation'], (context, relation) =>
+    perform(context, context.native.truncateRelation(asRelation(relation).native)),
+  ),
   load_cached_relation: load,
   load_relation: load,
-  get_or_create_relation: dispatched(['database', 'schema', 'identifier', 'type'], async (context, database, schema, identifier, type) => {
-    const relation = named(context, database, schema, identifier)
-    const found = context.execute ? await context.database.find(relation) : undefined
-    return new Tuple([found !== undefined, found ?? relation.with({ type: optionalText(type) })])
-  }),
+  get_or_create_relation: dispatched(
+    ['database', 'schema', 'identifier', 'type'],
+    async (context, database, schema, identifier, type) => {
+      const relation = named(context, database, schema, identifier)
+      const found = context.execute ? await context.database.find(relation) : undefined
+      return new Tuple([found !== undefined, found ?? relation.with({ type: optionalText(type) })])
+    },
+  ),
   information_schema_name: dispatched(['database'], ({ dialect }, database) =>
     isTruthy(database) && dialect.names.hasDatabases ? `${str(database)}.information_schema` : 'information_schema',
   ),
   list_schemas: dispatched(['database'], async (context, database) => {
     if (!context.execute) return null
-    const schemas = await (await context.database.session()).catalog.listSchemas(named(context, database, null, null).name.database)
-    return textTable(context, ['schema_name'], schemas.map((name) => [name]))
+    const schemas = await (
+      await context.database.session()
+    ).catalog.listSchemas(named(context, database, null, null).name.database)
+    return textTable(
+      context,
+      ['schema_name'],
+      schemas.map((name) => [name]),
+    )
   }),
   list_relations_without_caching: dispatched(['schema_relation'], async (context, schema) => {
     if (!context.execute) return null
-    const rows = (await context.database.list(asRelation(schema))).map(({ fields }) => [fields.database, fields.identifier, fields.schema, fields.type])
+    const rows = (await context.database.list(asRelation(schema))).map(({ fields }) => [
+      fields.database,
+      fields.identifier,
+      fields.schema,
+      fields.type,
+    ])
     return textTable(context, ['database', 'name', 'schema', 'type'], rows)
   }),
 }

@@ -27,12 +27,15 @@ async function strategy(context: Context, updatedAt: string, rowChanged: string)
 /** The quoted names of the columns to compare, or undefined if one is new, which changes every row. */
 async function checkedColumns(context: Context, targetExists: boolean): Promise<string[] | undefined> {
   const given = context.config['check_cols']
-  if (given !== 'all' && !(Array.isArray(given) && given.length > 0)) fail('config', 'The check strategy needs check_cols: a list of columns, or "all".')
+  if (given !== 'all' && !(Array.isArray(given) && given.length > 0))
+    fail('config', 'The check strategy needs check_cols: a list of columns, or "all".')
   if (!targetExists) return undefined
   const list = given === 'all' ? '*' : texts(fromJs(given)).join(', ')
   const columns = await context.database.describe(`select ${list} from ${subquery(compiledSql(context), 'checked')}`)
   const held = await context.database.columns(targetOf(context, 'table'))
-  return columns.every((column) => columnNamed(context, held, column.fields.name)) ? columns.map((column) => column.native.sql) : undefined
+  return columns.every((column) => columnNamed(context, held, column.fields.name))
+    ? columns.map((column) => column.native.sql)
+    : undefined
 }
 
 export const snapshotMacros: Builtins = {
@@ -42,7 +45,11 @@ export const snapshotMacros: Builtins = {
   snapshot_timestamp_strategy: macro(strategyParameters, (context, _, old, current) => {
     const updatedAt = context.config['updated_at']
     if (typeof updatedAt !== 'string') return fail('config', 'The timestamp strategy needs updated_at.')
-    return strategy(context, updatedAt, `(${str(old)}.${snapshotSettings(context).names.dbt_valid_from} < ${str(current)}.${updatedAt})`)
+    return strategy(
+      context,
+      updatedAt,
+      `(${str(old)}.${snapshotSettings(context).names.dbt_valid_from} < ${str(current)}.${updatedAt})`,
+    )
   }),
   snapshot_check_strategy: macro(strategyParameters, async (context, _, old, current, __, targetExists) => {
     const differences = (await checkedColumns(context, isTruthy(targetExists)))?.map((column) => {

@@ -26,13 +26,16 @@ export const statementMacros: Builtins = {
     },
     { auto_begin: true, language: 'sql' },
   ),
-  noop_statement: macro(['name', 'message', 'code', 'rows_affected', 'res', 'caller'], async (context, name, message, code, rows, _, caller) => {
-    const sql = str(await callValue(caller))
-    if (name === 'main' && context.node && context.execute) writeSql(context.run.project, context.node, 'run', sql)
-    const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
-    if (!isNothing(name)) context.results.set(str(name), storedResult(response, new Table([], [], context.print)))
-    return ''
-  }),
+  noop_statement: macro(
+    ['name', 'message', 'code', 'rows_affected', 'res', 'caller'],
+    async (context, name, message, code, rows, _, caller) => {
+      const sql = str(await callValue(caller))
+      if (name === 'main' && context.node && context.execute) writeSql(context.run.project, context.node, 'run', sql)
+      const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
+      if (!isNothing(name)) context.results.set(str(name), storedResult(response, new Table([], [], context.print)))
+      return ''
+    },
+  ),
   run_query: macro(['sql'], (context, sql) => {
     if (!context.execute) return null
     return execute(context, str(sql), { name: 'run_query_statement', begin: false }).then(({ table }) => table)
@@ -62,7 +65,9 @@ export const statementMacros: Builtins = {
   }),
   should_full_refresh: macro([], shouldFullRefresh),
   get_limit_subquery_sql: dispatched(['sql', 'limit'], ({ dialect }, sql, limit) =>
-    isNothing(limit) ? sql : dialect.select({ columns: ['*'], from: subquery(str(sql), 'model_limit_subq'), limit: Number(limit) }),
+    isNothing(limit)
+      ? sql
+      : dialect.select({ columns: ['*'], from: subquery(str(sql), 'model_limit_subq'), limit: Number(limit) }),
   ),
   get_true_sql: macro([], () => '1 = 1'),
 }

@@ -2,10 +2,10 @@ import { Dict, HostFunction, hostFunction, hostObject, isTruthy, str, Tuple, typ
 
 import { grantsOf } from '../builtins/grants.ts'
 import { parseIndex } from '../builtins/indexes.ts'
-import { columnDefinitions, tableConstraints } from '../materializations/contract.ts'
 import { createSchema, dropRelation, expandColumnTypes, missingColumns, renameRelation } from '../database/relations.ts'
 import { execute } from '../database/statement.ts'
 import { fail } from '../errors.ts'
+import { columnDefinitions, tableConstraints } from '../materializations/contract.ts'
 import { strategyMacro } from '../materializations/strategy.ts'
 import { columnClass } from '../values/column.ts'
 import { dict, optionalText, own } from '../values/convert.ts'
@@ -42,13 +42,21 @@ async function listSchemas(context: Context, database: Value): Promise<string[]>
   return [...(await (await context.database.session()).catalog.listSchemas(named(context, database, null).name.database))]
 }
 
-const seedTypes = { Text: 'type_string', Integer: 'type_int', Number: 'type_float', Boolean: 'type_boolean', DateTime: 'type_timestamp' } as const
+const seedTypes = {
+  Text: 'type_string',
+  Integer: 'type_int',
+  Number: 'type_float',
+  Boolean: 'type_boolean',
+  DateTime: 'type_timestamp',
+} as const
 
 const none = (): Value => []
 
 const members: Readonly<Record<string, Member>> = {
   dispatch: ({ macros }, name) =>
-    hostFunction(name, ['macro_name', 'macro_namespace?', 'packages?'], (macro, namespace) => macros.dispatch(str(macro), optionalText(namespace))),
+    hostFunction(name, ['macro_name', 'macro_namespace?', 'packages?'], (macro, namespace) =>
+      macros.dispatch(str(macro), optionalText(namespace)),
+    ),
   type: ({ engine }, name) => hostFunction(name, [], () => engine.type),
   quote: ({ dialect }, name) => hostFunction(name, ['identifier'], (text) => dialect.names.quote(str(text))),
   quote_as_configured: (context, name) =>
@@ -60,13 +68,16 @@ const members: Readonly<Record<string, Member>> = {
   date_function: ({ dialect }, name) => hostFunction(name, [], () => dialect.macros.current_timestamp()),
   Relation: (context) => hostObject('type', (name) => relationClassAttribute(blankRelation(context), name)),
   Column: ({ dialect }) => columnClass(dialect),
-  config: (context) => dict({ quoting: dict(blankRelation(context).fields.quoted), project_name: context.run.project.config.name }),
+  config: (context) =>
+    dict({ quoting: dict(blankRelation(context).fields.quoted), project_name: context.run.project.config.name }),
   // Each of dbt's behaviour flags is at its default, which is off.
   behavior: () => hostObject('Behavior', () => dict({ no_warn: false })),
   verify_database: (_, name) => new HostFunction(name, () => ''),
   parse_index: (_, name) => hostFunction(name, ['raw_index'], (raw) => (parseIndex(raw), raw)),
   valid_incremental_strategies: ({ engine: { incremental } }, name) =>
-    hostFunction(name, [], () => (incremental.native.kind === 'strategies' ? [...incremental.native.strategies] : ['append', 'delete+insert'])),
+    hostFunction(name, [], () =>
+      incremental.native.kind === 'strategies' ? [...incremental.native.strategies] : ['append', 'delete+insert'],
+    ),
   get_incremental_strategy_macro: (context, name) =>
     hostFunction(name, ['model_context', 'strategy'], (_, strategy) => strategyMacro(context, optionalText(strategy))),
   convert_type: ({ dialect }, name) =>
@@ -74,7 +85,8 @@ const members: Readonly<Record<string, Member>> = {
       const type = table instanceof Table ? table.headings[Number(index)]?.type : undefined
       return type === 'Date' ? 'date' : dialect.macros[own(seedTypes, type ?? '') ?? 'type_string']()
     }),
-  standardize_grants_dict: (_, name) => hostFunction(name, ['grants_table'], (table) => (table instanceof Table ? grantsOf(table) : new Dict())),
+  standardize_grants_dict: (_, name) =>
+    hostFunction(name, ['grants_table'], (table) => (table instanceof Table ? grantsOf(table) : new Dict())),
   render_raw_columns_constraints: (context, name) => hostFunction(name, ['raw_columns'], () => columnDefinitions(context)),
   render_raw_model_constraints: (context, name) => hostFunction(name, ['raw_constraints'], () => tableConstraints(context)),
 
@@ -98,21 +110,35 @@ const members: Readonly<Record<string, Member>> = {
   ),
   commit: connected([], ({ database }) => database.commit()),
   commit_if_has_connection: connected([], ({ database }) => database.commit()),
-  get_relation: connected(['database?', 'schema?', 'identifier?', 'needs_information?'], (context, database, schema, identifier) =>
-    context.database.find(named(context, database, schema, identifier)),
+  get_relation: connected(
+    ['database?', 'schema?', 'identifier?', 'needs_information?'],
+    (context, database, schema, identifier) => context.database.find(named(context, database, schema, identifier)),
   ),
-  get_columns_in_relation: connected(['relation'], (context, relation) => context.call('get_columns_in_relation', relation), none),
+  get_columns_in_relation: connected(
+    ['relation'],
+    (context, relation) => context.call('get_columns_in_relation', relation),
+    none,
+  ),
   get_column_schema_from_query: connected(['sql'], ({ database }, sql) => database.describe(str(sql)), none),
   get_missing_columns: connected(
     ['from_relation', 'to_relation'],
-    async (context, from, to) => missingColumns(context, await context.database.columns(asRelation(from)), await context.database.columns(asRelation(to))),
+    async (context, from, to) =>
+      missingColumns(context, await context.database.columns(asRelation(from)), await context.database.columns(asRelation(to))),
     none,
   ),
   expand_target_column_types: connected(['from_relation', 'to_relation'], async (context, from, to) => {
     await expandColumnTypes(context, await context.database.columns(asRelation(from)), asRelation(to))
   }),
-  list_relations_without_caching: connected(['schema_relation'], ({ database }, schema) => database.list(asRelation(schema)), none),
-  list_relations: connected(['database', 'schema'], (context, database, schema) => context.database.list(named(context, database, schema)), none),
+  list_relations_without_caching: connected(
+    ['schema_relation'],
+    ({ database }, schema) => database.list(asRelation(schema)),
+    none,
+  ),
+  list_relations: connected(
+    ['database', 'schema'],
+    (context, database, schema) => context.database.list(named(context, database, schema)),
+    none,
+  ),
   list_schemas: connected(['database'], listSchemas, none),
   check_schema_exists: connected(
     ['database', 'schema'],
@@ -129,7 +155,9 @@ const members: Readonly<Record<string, Member>> = {
     await context.database.commit()
   }),
   drop_relation: connected(['relation'], (context, relation) => dropRelation(context, asRelation(relation))),
-  rename_relation: connected(['from_relation', 'to_relation'], (context, from, to) => renameRelation(context, asRelation(from), asRelation(to))),
+  rename_relation: connected(['from_relation', 'to_relation'], (context, from, to) =>
+    renameRelation(context, asRelation(from), asRelation(to)),
+  ),
   truncate_relation: connected(['relation'], (context, relation) => context.call('truncate_relation', relation)),
   cache_added: connected(['relation'], ({ database }, relation) => database.noteCreated(asRelation(relation)).then(() => '')),
   cache_dropped: connected(['relation'], ({ database }, relation) => database.noteDropped(asRelation(relation)).then(() => '')),

@@ -84,11 +84,14 @@ export const conversions: Readonly<Record<string, Value>> = {
   zip_strict: new HostFunction('zip_strict', zip),
   local_md5: hostFunction('local_md5', ['value'], (value) => createHash('md5').update(str(value)).digest('hex')),
   diff_of_two_dicts: hostFunction('diff_of_two_dicts', ['dict_a', 'dict_b'], diffOfTwoDicts),
-  try_or_compiler_error: new HostFunction('try_or_compiler_error', async ([message = '', callee = null, ...args], kwargs, site) => {
-    try {
-      return await callValue(callee, args, kwargs, site)
-    } catch (error) {
-      return error instanceof DvtError ? fail('raised', str(message)) : Promise.reject(error as Error)
-    }
-  }),
+  try_or_compiler_error: new HostFunction(
+    'try_or_compiler_error',
+    async ([message = '', callee = null, ...args], kwargs, site) => {
+      try {
+        return await callValue(callee, args, kwargs, site)
+      } catch (error) {
+        return error instanceof DvtError ? fail('raised', str(message)) : Promise.reject(error as Error)
+      }
+    },
+  ),
 }

@@ -15,7 +15,10 @@ export function exceptionsObject(context: Context): Value {
     }
     if (name === 'relation_wrong_type') {
       return hostFunction(name, ['relation', 'expected_type', 'model?'], (relation, expected) =>
-        fail('raised', `${str(relation)} exists as a ${str(field(relation, 'type'))}, and not as a ${str(expected)}. Drop it, or run with --full-refresh.`),
+        fail(
+          'raised',
+          `${str(relation)} exists as a ${str(field(relation, 'type'))}, and not as a ${str(expected)}. Drop it, or run with --full-refresh.`,
+        ),
       )
     }
     return new HostFunction(name, (args, kwargs) => {

@@ -37,7 +37,14 @@ function graph({ run, execute }: Context): Value {
 
 function flags({ run: { options, project } }: Context): Value {
   const { which, fullRefresh = false, storeFailures = false, empty = false, warnError = false, failFast = false } = options.flags
-  const known = { which, full_refresh: fullRefresh, store_failures: storeFailures, empty, warn_error: warnError, fail_fast: failFast }
+  const known = {
+    which,
+    full_refresh: fullRefresh,
+    store_failures: storeFailures,
+    empty,
+    warn_error: warnError,
+    fail_fast: failFast,
+  }
   const all = Object.entries({ ...project.config.flags, ...options.args, ...known })
   return hostObject('Flags', Object.fromEntries(all.map(([name, value]) => [name.toUpperCase(), fromJs(value)])))
 }
@@ -74,7 +81,8 @@ const globals: Readonly<Record<string, (context: Context) => Value>> = {
       calls.metrics.push(args.map(str))
       return str(args.at(-1) ?? '')
     }),
-  function: () => new HostFunction('function', () => fail('unsupported', 'User-defined functions, and function(), are not supported.')),
+  function: () =>
+    new HostFunction('function', () => fail('unsupported', 'User-defined functions, and function(), are not supported.')),
   config: configObject,
   var: varFunction,
   env_var: envVarFunction,
@@ -136,13 +144,19 @@ const globals: Readonly<Record<string, (context: Context) => Value>> = {
       return ''
     }),
   store_raw_result: ({ results, print }) =>
-    hostFunction('store_raw_result', ['name', 'message?', 'code?', 'rows_affected?', 'agate_table?'], (name, message, code, rows, table) => {
-      const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
-      results.set(str(name), storedResult(response, table instanceof Table ? table : new Table([], [], print)))
-      return ''
-    }),
+    hostFunction(
+      'store_raw_result',
+      ['name', 'message?', 'code?', 'rows_affected?', 'agate_table?'],
+      (name, message, code, rows, table) => {
+        const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
+        results.set(str(name), storedResult(response, table instanceof Table ? table : new Table([], [], print)))
+        return ''
+      },
+    ),
   load_agate_table: () =>
-    new HostFunction('load_agate_table', () => fail('unsupported', 'load_agate_table() is not supported: dvt loads seeds itself.')),
+    new HostFunction('load_agate_table', () =>
+      fail('unsupported', 'load_agate_table() is not supported: dvt loads seeds itself.'),
+    ),
 }
 
 /** What dbt's own context holds under a name, whatever macro may hide it. */

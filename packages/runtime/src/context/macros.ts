@@ -88,7 +88,8 @@ export class Macros {
   private builtin(name: string): Value | undefined {
     const { context } = this
     const builtin = findBuiltin(name)
-    if (builtin && !builtin.dispatched) return new HostFunction(name, (args, kwargs) => builtin.body(context, ...bindBuiltin(name, builtin, args, kwargs)))
+    if (builtin && !builtin.dispatched)
+      return new HostFunction(name, (args, kwargs) => builtin.body(context, ...bindBuiltin(name, builtin, args, kwargs)))
     if (builtin) {
       // Overrides name their parameters as they like and leave out defaults, so they are given every argument, by position.
       return new HostFunction(name, (args, kwargs, site) =>
@@ -102,7 +103,9 @@ export class Macros {
     if (offered) return new HostFunction(name, (args, kwargs) => offered(...[...args, ...kwargs.values()].map(toJs)))
     const implementation = findBuiltin(member)
     if (!implementation?.dispatched) return undefined
-    return new HostFunction(name, (args, kwargs) => implementation.body(context, ...bindBuiltin(name, implementation, args, kwargs)))
+    return new HostFunction(name, (args, kwargs) =>
+      implementation.body(context, ...bindBuiltin(name, implementation, args, kwargs)),
+    )
   }
 
   /** `adapter.dispatch`. */

@@ -74,7 +74,10 @@ function placeholder(context: Context): Relation {
 
 export function resolveRef({ run, packageName }: Context, ref: RefArgs): ManifestNode {
   const name = `${ref.package ? `${ref.package}.` : ''}${ref.name}${ref.version === null ? '' : ` (version ${ref.version})`}`
-  return run.project.resolveRef(ref, packageName) ?? fail('reference', `ref() names ${name}, which is not an enabled model, seed or snapshot.`)
+  return (
+    run.project.resolveRef(ref, packageName) ??
+    fail('reference', `ref() names ${name}, which is not an enabled model, seed or snapshot.`)
+  )
 }
 
 export function refFunction(context: Context, give: (input: Input) => Value = (input) => inputRelation(context, input)): Value {
@@ -93,7 +96,10 @@ export function refFunction(context: Context, give: (input: Input) => Value = (i
   })
 }
 
-export function sourceFunction(context: Context, give: (input: Input) => Value = (input) => inputRelation(context, input)): Value {
+export function sourceFunction(
+  context: Context,
+  give: (input: Input) => Value = (input) => inputRelation(context, input),
+): Value {
   return hostFunction('source', ['source_name', 'table_name'], (sourceName, tableName) => {
     const [source, table] = [str(sourceName), str(tableName)]
     if (!context.execute) {

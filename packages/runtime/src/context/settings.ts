@@ -41,7 +41,9 @@ export function configObject(context: Context): Value {
     if (args.length > 1 || (only !== undefined && kwargs.size > 0)) {
       throw templateError('type', 'config() takes keyword arguments or one dict, not both.')
     }
-    context.calls.configs.push(only === undefined ? Object.fromEntries([...kwargs].map(([key, value]) => [key, toJs(value)])) : toRecord(only))
+    context.calls.configs.push(
+      only === undefined ? Object.fromEntries([...kwargs].map(([key, value]) => [key, toJs(value)])) : toRecord(only),
+    )
     return ''
   })
   return hostObject('config', (name) => own(attributes, name)?.(), call)
@@ -63,7 +65,8 @@ export function varFunction(context: Context): Value {
     if (typeof value !== 'string') {
       return Object.hasOwn(overrides, name) ? fromJs(value) : run.shared(`var ${packageName} ${name}`, () => fromJs(value))
     }
-    if (rendering.has(name)) fail('variable', `The variable "${name}" is defined by itself.`, 'Give it a value that does not call var() on it.')
+    if (rendering.has(name))
+      fail('variable', `The variable "${name}" is defined by itself.`, 'Give it a value that does not call var() on it.')
     rendering.add(name)
     const rendered = context.render(value)
     if (rendered instanceof Promise) return rendered.finally(() => rendering.delete(name))
@@ -77,7 +80,11 @@ export function envVarFunction({ run, setting }: Context): Value {
   return hostFunction('env_var', ['var', 'default?'], (key, fallback) => {
     const name = str(key)
     if (name.startsWith('DBT_ENV_SECRET')) {
-      fail('environment', `${name} is a secret, which only profiles.yml and packages.yml may read.`, 'Use a variable with another name.')
+      fail(
+        'environment',
+        `${name} is a secret, which only profiles.yml and packages.yml may read.`,
+        'Use a variable with another name.',
+      )
     }
     const override = own(setting.unitTest?.overrides?.env_vars ?? {}, name)
     const value = override === undefined ? own(run.options.env, name) : fromJs(override)

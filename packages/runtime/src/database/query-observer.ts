@@ -32,7 +32,8 @@ async function renderComment({ setting: { run, engine, target, node } }: Context
 function sourceLine(node: ManifestNode, sent: string, { sqlOffset }: DvtError): number | undefined {
   const compiled = node.compiled_code
   const start = compiled ? sent.indexOf(compiled) : -1
-  if (!compiled || sqlOffset === undefined || start < 0 || sqlOffset < start || sqlOffset > start + compiled.length) return undefined
+  if (!compiled || sqlOffset === undefined || start < 0 || sqlOffset < start || sqlOffset > start + compiled.length)
+    return undefined
   const compiledLines = compiled.split('\n')
   const lines = node.raw_code.split('\n')
   const index = compiled.slice(0, sqlOffset - start).split('\n').length - 1

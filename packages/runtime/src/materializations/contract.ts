@@ -22,7 +22,12 @@ export function declaredColumns({ node, dialect }: Context): Declared[] {
   return columns.map(({ name, quote, data_type: type, constraints }) => {
     if (!type) return fail('contract', `The model has an enforced contract, and its column ${name} has no data_type.`)
     const nativeType = node?.config.contract?.alias_types === false ? type : translateType(dialect, type)
-    return { name: quote ? name : dialect.names.fold(name), sql: quote ? dialect.names.quote(name) : name, nativeType, constraints }
+    return {
+      name: quote ? name : dialect.names.fold(name),
+      sql: quote ? dialect.names.quote(name) : name,
+      nativeType,
+      constraints,
+    }
   })
 }
 
@@ -44,12 +49,18 @@ export async function assertContract(context: Context, sql: string): Promise<voi
     const index = declared.findIndex((other) => key(other.name) === key(name))
     const type = declared[index]?.nativeType
     if (type === undefined) faults.push([name, column.dataType, '', 'missing in contract'])
-    else if (![withoutSizes(type), promised[index]?.baseType].includes(column.baseType)) faults.push([name, column.dataType, type, 'data type mismatch'])
+    else if (![withoutSizes(type), promised[index]?.baseType].includes(column.baseType))
+      faults.push([name, column.dataType, type, 'data type mismatch'])
   }
   for (const { name, nativeType } of declared) {
-    if (!actual.some((column) => key(column.fields.name) === key(name))) faults.push([name, '', nativeType, 'missing in definition'])
+    if (!actual.some((column) => key(column.fields.name) === key(name)))
+      faults.push([name, '', nativeType, 'missing in definition'])
   }
-  if (faults.length > 0) fail('contract', `The model breaks its contract.\n${layOut([['column', 'in the model', 'in the contract', 'fault'], ...faults])}`)
+  if (faults.length > 0)
+    fail(
+      'contract',
+      `The model breaks its contract.\n${layOut([['column', 'in the model', 'in the contract', 'fault'], ...faults])}`,
+    )
 }
 
 async function references(context: Context, { to, to_columns: columns, expression }: Constraint): Promise<string> {
@@ -63,10 +74,12 @@ async function constraintSql(context: Context, constraint: Constraint, columns: 
   const { type, expression } = constraint
   const support = own(context.native.constraints, type)
   if (support === 'unsupported') {
-    if (constraint.warn_unsupported) context.warn('no-effect', `${context.engine.type} has no ${type} constraints, so this one is left out.`)
+    if (constraint.warn_unsupported)
+      context.warn('no-effect', `${context.engine.type} has no ${type} constraints, so this one is left out.`)
     return ''
   }
-  if (support === 'not_enforced' && constraint.warn_unenforced) context.warn('no-effect', `${context.engine.type} does not enforce ${type} constraints.`)
+  if (support === 'not_enforced' && constraint.warn_unenforced)
+    context.warn('no-effect', `${context.engine.type} does not enforce ${type} constraints.`)
   if (type === 'custom') return expression ?? ''
   if (type === 'check') return expression ? `check (${expression})` : ''
   if (type === 'foreign_key') return `${columns && `foreign key ${columns} `}${await references(context, constraint)}`

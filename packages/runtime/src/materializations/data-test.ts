@@ -44,11 +44,14 @@ function withoutFinalSemicolon(sql: string): string {
 
 async function store(context: Context, sql: string): Promise<Relation> {
   const kind = context.config['store_failures_as'] ?? 'table'
-  if (kind !== 'table' && kind !== 'view') fail('config', `store_failures_as is ${JSON.stringify(kind)}, and must be table, view or ephemeral.`)
+  if (kind !== 'table' && kind !== 'view')
+    fail('config', `store_failures_as is ${JSON.stringify(kind)}, and must be table, view or ephemeral.`)
   const target = targetOf(context, kind)
   await ensureSchema(context, target)
   const leftover = await replace(context, target, await context.database.find(target), (relation) =>
-    kind === 'table' ? context.text('get_create_table_as_sql', false, relation, sql) : context.text('get_create_view_as_sql', relation, sql),
+    kind === 'table'
+      ? context.text('get_create_table_as_sql', false, relation, sql)
+      : context.text('get_create_view_as_sql', relation, sql),
   )
   await context.database.commit()
   for (const relation of leftover) await dropRelation(context, relation)

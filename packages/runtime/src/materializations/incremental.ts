@@ -27,7 +27,9 @@ export async function buildIncremental(context: Context): Promise<Relation> {
   await runPreHooks(context)
   const source = await createScratch(context, target, compiledSql(context))
   const sourceColumns = await database.columns(source)
-  const targetColumns = isContracted(context) ? await database.columns(target) : await expandColumnTypes(context, sourceColumns, target)
+  const targetColumns = isContracted(context)
+    ? await database.columns(target)
+    : await expandColumnTypes(context, sourceColumns, target)
   const request = dict({
     target_relation: target,
     temp_relation: source,

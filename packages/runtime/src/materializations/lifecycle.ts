@@ -25,10 +25,16 @@ export async function runPreHooks(context: Context): Promise<void> {
 }
 
 /** Grants, comments, post-hooks and the commit. `kept` says that the relation may still have grants from before. */
-export async function finish(context: Context, target: Relation, kept: boolean, afterCommit?: () => Promise<void>): Promise<void> {
+export async function finish(
+  context: Context,
+  target: Relation,
+  kept: boolean,
+  afterCommit?: () => Promise<void>,
+): Promise<void> {
   const { config } = context
   if (Object.keys(record(config['grants'])).length > 0) await context.call('apply_grants', target, fromJs(config['grants']), kept)
-  if (Object.keys(record(config['persist_docs'])).length > 0) await context.call('persist_docs', target, context.scope('model') ?? null)
+  if (Object.keys(record(config['persist_docs'])).length > 0)
+    await context.call('persist_docs', target, context.scope('model') ?? null)
   await runHooks(context, 'post_hooks', true)
   await context.database.commit()
   await afterCommit?.()

@@ -24,12 +24,16 @@ export async function buildManaged(context: Context, materialization: string): P
   const existing = await context.database.find(target)
   if (existing?.kind !== managed.kind || shouldFullRefresh(context)) {
     return rebuild(context, target, async (relation) =>
-      hasMacros ? context.text('get_create_materialized_view_as_sql', relation, sql) : script(managed.create({ relation: relation.native, sql, config })),
+      hasMacros
+        ? context.text('get_create_materialized_view_as_sql', relation, sql)
+        : script(managed.create({ relation: relation.native, sql, config })),
     )
   }
   await runPreHooks(context)
   if (context.native.indexes?.show) await alterIndexes(context, target)
-  const refresh = hasMacros ? await context.text('refresh_materialized_view', target) : managed.refresh({ relation: target.native, sql, config })
+  const refresh = hasMacros
+    ? await context.text('refresh_materialized_view', target)
+    : managed.refresh({ relation: target.native, sql, config })
   await statement(context, refresh, { name: 'main' })
   await finish(context, target, true)
   return target
@@ -42,6 +46,9 @@ async function alterIndexes(context: Context, target: Relation): Promise<void> {
   const change = `The indexes of ${target.render()} differ from its config, and on_configuration_change is "${String(policy)}".`
   if (policy === 'fail') fail('config', change, 'Run with --full-refresh, or set on_configuration_change to "apply".')
   if (policy === 'continue') return context.warn('no-effect', change)
-  await statement(context, extra.flatMap((name) => context.native.indexes?.drop?.(target.native, name) ?? []))
+  await statement(
+    context,
+    extra.flatMap((name) => context.native.indexes?.drop?.(target.native, name) ?? []),
+  )
   await createIndexes(context, target, missing)
 }

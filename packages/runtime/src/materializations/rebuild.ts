@@ -28,7 +28,12 @@ function methodFor({ native, config }: Context, target: Relation, existing: Rela
 }
 
 /** Gives the relations to drop once the change is committed. */
-export async function replace(context: Context, target: Relation, existing: Relation | undefined, createSql: CreateSql): Promise<Relation[]> {
+export async function replace(
+  context: Context,
+  target: Relation,
+  existing: Relation | undefined,
+  createSql: CreateSql,
+): Promise<Relation[]> {
   const { native, database } = context
   const method = methodFor(context, target, existing)
   const create = async (relation: Relation, sql: string): Promise<void> => {

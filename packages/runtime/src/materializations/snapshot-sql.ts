@@ -33,7 +33,9 @@ function versionColumns({ names, openEnd, hardDeletes }: SnapshotQuery, version:
     `${from} as ${names.dbt_valid_from}`,
     `${to} as ${names.dbt_valid_to}`,
     // CASE makes room for either word, where a column takes its length from its first value.
-    ...(hardDeletes === 'new_record' ? [`case when 1 = ${deleted ? 1 : 0} then 'True' else 'False' end as ${names.dbt_is_deleted}`] : []),
+    ...(hardDeletes === 'new_record'
+      ? [`case when 1 = ${deleted ? 1 : 0} then 'True' else 'False' end as ${names.dbt_is_deleted}`]
+      : []),
   ]
 }
 
@@ -68,7 +70,11 @@ export function changesSql(query: SnapshotQuery, target: string, deletionId: str
   const gone = `${open}\nleft join ${current} on ${sameKey}\nwhere source_data.dbt_present is null${hardDeletes === 'new_record' ? ` and not (${wasDeleted})` : ''}`
 
   const select = (change: string, table: string, version: Version, from: string): string => {
-    const columns = [`'${change}' as dbt_change_type`, ...query.columns.map((column) => `${table}.${column}`), ...versionColumns(query, version)]
+    const columns = [
+      `'${change}' as dbt_change_type`,
+      ...query.columns.map((column) => `${table}.${column}`),
+      ...versionColumns(query, version),
+    ]
     return `select ${columns.join(',\n  ')}\nfrom ${from}`
   }
   const updatedAt = 'source_data.dbt_new_time'
@@ -79,9 +85,16 @@ export function changesSql(query: SnapshotQuery, target: string, deletionId: str
       { id: 'source_data.dbt_new_id', updatedAt, from: changedAt },
       `${current}\nleft join ${open} on ${sameKey}\nwhere snapshotted_data.dbt_present is null or ${changed}`,
     ),
-    select('update', 'source_data', { id: oldId, updatedAt, from: changedAt, to: changedAt }, `${current}\njoin ${open} on ${sameKey}\nwhere ${changed}`),
-    hardDeletes !== 'ignore' && select('delete', 'source_data', { id: oldId, updatedAt: now, from: deletedAt, to: deletedAt }, gone),
-    hardDeletes === 'new_record' && select('insert', 'snapshotted_data', { id: deletionId, updatedAt: now, from: deletedAt, deleted: true }, gone),
+    select(
+      'update',
+      'source_data',
+      { id: oldId, updatedAt, from: changedAt, to: changedAt },
+      `${current}\njoin ${open} on ${sameKey}\nwhere ${changed}`,
+    ),
+    hardDeletes !== 'ignore' &&
+      select('delete', 'source_data', { id: oldId, updatedAt: now, from: deletedAt, to: deletedAt }, gone),
+    hardDeletes === 'new_record' &&
+      select('insert', 'snapshotted_data', { id: deletionId, updatedAt: now, from: deletedAt, deleted: true }, gone),
   ]
     .filter(Boolean)
     .join('\n\nunion all\n\n')

@@ -19,7 +19,8 @@ export async function buildSnapshot(context: Context): Promise<Relation> {
   const settings = snapshotSettings(context)
   const target = targetOf(context, 'table')
   const existing = await database.find(target)
-  if (existing && existing.kind !== 'table') fail('snapshot-table', `${target.render()} exists, and is a ${existing.kind}.`, 'Drop it, or give the snapshot another name.')
+  if (existing && existing.kind !== 'table')
+    fail('snapshot-table', `${target.render()} exists, and is a ${existing.kind}.`, 'Drop it, or give the snapshot another name.')
 
   await runPreHooks(context)
   // The query runs once, so that what is checked is what is merged.
@@ -27,7 +28,13 @@ export async function buildSnapshot(context: Context): Promise<Relation> {
   const scratch = [source]
   const columns = (await database.columns(source)).filter((column) => !isMeta(settings, column))
   const now = await stopClock(context)
-  const strategy = await callValue(strategyMacro(context), [context.scope('model') ?? null, 'snapshotted_data', 'source_data', context.scope('config') ?? null, existing !== undefined])
+  const strategy = await callValue(strategyMacro(context), [
+    context.scope('model') ?? null,
+    'snapshotted_data',
+    'source_data',
+    context.scope('config') ?? null,
+    existing !== undefined,
+  ])
   const keys = texts(field(strategy, 'unique_key'))
   const query: SnapshotQuery = {
     ...settings,
@@ -42,7 +49,10 @@ export async function buildSnapshot(context: Context): Promise<Relation> {
   }
 
   if (existing) scratch.push(await mergeChanges(context, target, query, columns))
-  else await replace(context, target, undefined, (relation) => context.text('get_create_table_as_sql', false, relation, firstVersionsSql(query)))
+  else
+    await replace(context, target, undefined, (relation) =>
+      context.text('get_create_table_as_sql', false, relation, firstVersionsSql(query)),
+    )
   await finish(context, target, existing !== undefined, async () => {
     for (const relation of scratch) await dropScratch(context, relation)
   })
@@ -50,7 +60,13 @@ export async function buildSnapshot(context: Context): Promise<Relation> {
 }
 
 function usedNames({ names, hardDeletes }: SnapshotSettings): string[] {
-  return [names.dbt_scd_id, names.dbt_updated_at, names.dbt_valid_from, names.dbt_valid_to, ...(hardDeletes === 'new_record' ? [names.dbt_is_deleted] : [])]
+  return [
+    names.dbt_scd_id,
+    names.dbt_updated_at,
+    names.dbt_valid_from,
+    names.dbt_valid_to,
+    ...(hardDeletes === 'new_record' ? [names.dbt_is_deleted] : []),
+  ]
 }
 
 function isMeta(settings: SnapshotSettings, column: Column): boolean {
@@ -62,14 +78,22 @@ function strategyMacro(context: Context): Value {
   const [packageName, name] = given.includes('.') ? given.split('.') : [undefined, given]
   const macroName = `snapshot_${name}_strategy`
   const macro = packageName === undefined ? context.scope(macroName) : context.macros.inPackage(packageName, macroName)
-  return macro ?? fail('config', `There is no snapshot strategy "${given}".`, `Use timestamp or check, or write a macro named ${macroName}.`)
+  return (
+    macro ??
+    fail('config', `There is no snapshot strategy "${given}".`, `Use timestamp or check, or write a macro named ${macroName}.`)
+  )
 }
 
 /** Reads the clock once, and makes `snapshot_get_time()` give that reading from then on. */
 async function stopClock(context: Context): Promise<string> {
-  const { rows } = await context.database.query(`select ${await context.text('snapshot_get_time')} as dbt_now${context.native.fromNothing}`)
+  const { rows } = await context.database.query(
+    `select ${await context.text('snapshot_get_time')} as dbt_now${context.native.fromNothing}`,
+  )
   const now = await context.text('snapshot_string_as_time', rows[0]?.[0] ?? '')
-  context.locals.set('snapshot_get_time', hostFunction('snapshot_get_time', [], () => now))
+  context.locals.set(
+    'snapshot_get_time',
+    hostFunction('snapshot_get_time', [], () => now),
+  )
   return now
 }
 
@@ -80,12 +104,18 @@ async function checkKeys(context: Context, source: Relation, keys: readonly stri
   const sql = `select sum(case when versions > 1 then 1 else 0 end) as repeated, max(null_key) as null_key
 from (select count(*) as versions, max(case when ${anyNull} then 1 else 0 end) as null_key from ${source.render()} group by ${list}) counted`
   const [repeated = null, nullKeys = null] = (await statement(context, sql)).table.rows[0] ?? []
-  if (isTruthy(repeated)) fail('snapshot-key', `The snapshot's query returns more than one row for ${str(repeated)} of its keys (${list}).`)
+  if (isTruthy(repeated))
+    fail('snapshot-key', `The snapshot's query returns more than one row for ${str(repeated)} of its keys (${list}).`)
   return isTruthy(nullKeys)
 }
 
 /** Gives the scratch table that held the changes. */
-async function mergeChanges(context: Context, target: Relation, query: SnapshotQuery, columns: readonly Column[]): Promise<Relation> {
+async function mergeChanges(
+  context: Context,
+  target: Relation,
+  query: SnapshotQuery,
+  columns: readonly Column[],
+): Promise<Relation> {
   const held = await expandColumnTypes(context, columns, target)
   const meta = usedNames(query)
   const lacking = meta.filter((name) => !held.some((column) => column.fields.name.toLowerCase() === name.toLowerCase()))

@@ -30,7 +30,11 @@ export function strategyMacro(context: Context, given: string | null): Value {
   const macro = context.scope(name)
   if (macro !== undefined && (declared.includes(strategy) || !dbtStrategies.includes(strategy))) return macro
   if (!declared.includes(strategy)) {
-    fail('config', `${type} has no incremental strategy "${strategy}".`, `Use one of ${declared.join(', ')}, or write a macro named ${name}.`)
+    fail(
+      'config',
+      `${type} has no incremental strategy "${strategy}".`,
+      `Use one of ${declared.join(', ')}, or write a macro named ${name}.`,
+    )
   }
   return hostFunction(name, ['arg_dict'], (request) => strategySql(context, strategy, fromArgDict(request)))
 }
@@ -56,7 +60,8 @@ export function fromArgDict(request: Value): StrategyArguments {
 
 export function updateColumns(include: Value, exclude: Value, columns: readonly NativeColumn[]): string[] {
   const [included = [], excluded = []] = [include, exclude].map(texts)
-  if (included.length > 0 && excluded.length > 0) fail('config', 'merge_update_columns and merge_exclude_columns cannot both be set.')
+  if (included.length > 0 && excluded.length > 0)
+    fail('config', 'merge_update_columns and merge_exclude_columns cannot both be set.')
   if (included.length > 0) return included
   return columns.filter(({ name }) => !excluded.some((other) => other.toLowerCase() === name.toLowerCase())).map(({ sql }) => sql)
 }

@@ -4,9 +4,13 @@ import { compiledSql, targetOf } from './lifecycle.ts'
 import { rebuild } from './rebuild.ts'
 
 export function buildTable(context: Context): Promise<Relation> {
-  return rebuild(context, targetOf(context, 'table'), (relation) => context.text('get_create_table_as_sql', false, relation, compiledSql(context)))
+  return rebuild(context, targetOf(context, 'table'), (relation) =>
+    context.text('get_create_table_as_sql', false, relation, compiledSql(context)),
+  )
 }
 
 export function buildView(context: Context): Promise<Relation> {
-  return rebuild(context, targetOf(context, 'view'), (relation) => context.text('get_create_view_as_sql', relation, compiledSql(context)))
+  return rebuild(context, targetOf(context, 'view'), (relation) =>
+    context.text('get_create_view_as_sql', relation, compiledSql(context)),
+  )
 }

@@ -22,7 +22,9 @@ function periodStart(time: Date, size: Size, steps = 0): Date {
 function parseTime(what: string, given: unknown): Date {
   const match = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::[\d.]+)?))?(Z|[+-]\d\d:\d\d)?$/.exec(String(given))
   const time = new Date(match ? `${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}` : NaN)
-  return Number.isNaN(time.getTime()) ? fail('config', `${what} is ${JSON.stringify(given ?? null)}, and must be a date or time such as 2031-03-04.`) : time
+  return Number.isNaN(time.getTime())
+    ? fail('config', `${what} is ${JSON.stringify(given ?? null)}, and must be a date or time such as 2031-03-04.`)
+    : time
 }
 
 function text(time: Date): string {
@@ -33,16 +35,24 @@ function text(time: Date): string {
 export function batchesOf({ config, run }: Context, incremental: boolean): Batch[] {
   const { eventTimeStart, eventTimeEnd } = run.options.flags
   if (typeof config['event_time'] !== 'string') fail('config', 'A microbatch model needs event_time.')
-  const size = sizes.find((name) => name === config['batch_size']) ?? fail('config', `A microbatch model needs a batch_size: ${sizes.join(', ')}.`)
+  const size =
+    sizes.find((name) => name === config['batch_size']) ??
+    fail('config', `A microbatch model needs a batch_size: ${sizes.join(', ')}.`)
   const begin = parseTime('begin', config['begin'])
   const until = eventTimeEnd === undefined ? run.options.startedAt : parseTime('--event-time-end', eventTimeEnd)
   const end = periodStart(until, size, periodStart(until, size) < until ? 1 : 0)
   const lookback = Number(config['lookback'] ?? 1)
-  const from = eventTimeStart !== undefined ? parseTime('--event-time-start', eventTimeStart) : incremental ? periodStart(end, size, -lookback - 1) : begin
+  const from =
+    eventTimeStart !== undefined
+      ? parseTime('--event-time-start', eventTimeStart)
+      : incremental
+        ? periodStart(end, size, -lookback - 1)
+        : begin
 
   const starts = [periodStart(from, size)]
   for (let next = periodStart(from, size, 1); next < end; next = periodStart(next, size, 1)) {
-    if (starts.push(next) > maxBatches) fail('config', `The model would run more than ${maxBatches} batches.`, 'Use a later begin or a larger batch_size.')
+    if (starts.push(next) > maxBatches)
+      fail('config', `The model would run more than ${maxBatches} batches.`, 'Use a later begin or a larger batch_size.')
   }
   const idLength = { year: 4, month: 6, day: 8, hour: 11 }[size]
   return starts.map((start, index) => ({

@@ -2,9 +2,20 @@ import type { CatalogTable, Input } from '../api.ts'
 import type { Context } from '../context/context.ts'
 import { relationOf } from '../context/references.ts'
 
-const tableTypes = { table: 'BASE TABLE', view: 'VIEW', materialized_view: 'MATERIALIZED VIEW', external: 'EXTERNAL TABLE' } as const
+const tableTypes = {
+  table: 'BASE TABLE',
+  view: 'VIEW',
+  materialized_view: 'MATERIALIZED VIEW',
+  external: 'EXTERNAL TABLE',
+} as const
 
-const noStats = { id: 'has_stats', label: 'Has Stats?', value: false, include: false, description: 'Whether there are statistics for this table' }
+const noStats = {
+  id: 'has_stats',
+  label: 'Has Stats?',
+  value: false,
+  include: false,
+  description: 'Whether there are statistics for this table',
+}
 
 export async function readCatalog(context: Context, inputs: readonly Input[]): Promise<CatalogTable[]> {
   const tables: CatalogTable[] = []

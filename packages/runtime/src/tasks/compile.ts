@@ -9,7 +9,12 @@ import { renderCode } from './render.ts'
 import { writeSql } from './sql-files.ts'
 
 export async function renderNode(context: Context, node: ManifestNode): Promise<string> {
-  if (node.language !== 'sql') fail('unsupported', `${node.name} is a Python model, which dvt does not run.`, 'Write it in SQL, or leave it out with --exclude.')
+  if (node.language !== 'sql')
+    fail(
+      'unsupported',
+      `${node.name} is a Python model, which dvt does not run.`,
+      'Write it in SQL, or leave it out with --exclude.',
+    )
   const sql = await renderCode(context, node.raw_code)
   return context.setting.batch || context.run.options.flags.empty ? dropSpareAliases(sql) : sql
 }

@@ -20,7 +20,11 @@ export async function runTest(context: Context, node: ManifestNode, sql?: string
   const table = field(prepared.results.get('main'), 'table')
   const [row, ...others] = table instanceof Table ? table.rows : []
   if (row?.length !== 3 || others.length > 0) {
-    return fail('result', "The test's query must give one row of three columns.", 'Check that fail_calc is an aggregate, such as count(*).')
+    return fail(
+      'result',
+      "The test's query must give one row of three columns.",
+      'Check that fail_calc is an aggregate, such as count(*).',
+    )
   }
   const [count = null, shouldWarn = null, shouldError = null] = row
   const { severity = 'error', warn_if: warnIf = '!= 0', error_if: errorIf = '!= 0' } = node.config

@@ -25,7 +25,11 @@ function exceeds(age: number, limit: FreshnessLimit | null | undefined): boolean
 export async function checkFreshness(context: Context, source: SourceNode): Promise<FreshnessOutcome> {
   const { loaded_at_field: column, loaded_at_query: query, freshness } = source
   if (!column && !query) {
-    fail('unsupported', `The source ${source.source_name}.${source.name} has no loaded_at_field, and freshness is not read from the catalog.`, 'Set loaded_at_field or loaded_at_query.')
+    fail(
+      'unsupported',
+      `The source ${source.source_name}.${source.name} has no loaded_at_field, and freshness is not read from the catalog.`,
+      'Set loaded_at_field or loaded_at_query.',
+    )
   }
   const relation = relationOf(context, source)
   context.locals.set('this', relation)

@@ -8,7 +8,11 @@ import { batchesOf } from './batches.ts'
 import { runNode } from './run-node.ts'
 
 export function isMicrobatch({ config, engine }: Context): boolean {
-  return config['materialized'] === 'incremental' && config['incremental_strategy'] === 'microbatch' && engine.incremental.native.kind === 'strategies'
+  return (
+    config['materialized'] === 'incremental' &&
+    config['incremental_strategy'] === 'microbatch' &&
+    engine.incremental.native.kind === 'strategies'
+  )
 }
 
 function bounds({ start, end }: Batch): string[] {
@@ -35,5 +39,11 @@ export async function runBatches(context: Context, node: ManifestNode): Promise<
   }
   const message = `${successful.length} of ${batches.length} batches built`
   const status = failed.length > 0 ? 'partial success' : 'success'
-  return { status, message, failures: failed.length, adapterResponse: { _message: message, rows_affected: rows }, batches: { successful, failed, errors } }
+  return {
+    status,
+    message,
+    failures: failed.length,
+    adapterResponse: { _message: message, rows_affected: rows },
+    batches: { successful, failed, errors },
+  }
 }

@@ -9,10 +9,18 @@ import { manifestValue, record } from '../values/convert.ts'
 import { compileNode } from './compile.ts'
 
 export async function runHook(context: Context, node: ManifestNode, results: readonly Dict[] = []): Promise<Outcome> {
-  const built = results.filter(({ status }) => status === 'success').map((result) => record(result['node'])).filter((member) => member['relation_name'])
-  const schemas = new Map(built.map(({ database, schema }) => [JSON.stringify([database, schema]), new Tuple([fromJs(database), fromJs(schema)])]))
+  const built = results
+    .filter(({ status }) => status === 'success')
+    .map((result) => record(result['node']))
+    .filter((member) => member['relation_name'])
+  const schemas = new Map(
+    built.map(({ database, schema }) => [JSON.stringify([database, schema]), new Tuple([fromJs(database), fromJs(schema)])]),
+  )
   context.locals
-    .set('results', results.map((result) => fromJs({ ...result, node: manifestValue(record(result['node'])) })))
+    .set(
+      'results',
+      results.map((result) => fromJs({ ...result, node: manifestValue(record(result['node'])) })),
+    )
     .set('database_schemas', [...schemas.values()])
     .set('schemas', [...new Set(built.map(({ schema }) => String(schema)))])
   const { sql } = await compileNode(context, node)
@@ -30,7 +38,8 @@ function operationPackage({ run: { project, macros } }: Context, name: string): 
 export async function runOperation(outer: Context, name: string, args: Dict): Promise<Outcome> {
   const packageName = operationPackage(outer, name) ?? 'dbt'
   const context = packageName === 'dbt' ? outer : outer.derive({ packageName })
-  const macro = context.macros.inPackage(packageName, name.slice(name.indexOf('.') + 1)) ?? fail('macro', `There is no macro named ${name}.`)
+  const macro =
+    context.macros.inPackage(packageName, name.slice(name.indexOf('.') + 1)) ?? fail('macro', `There is no macro named ${name}.`)
   await callValue(macro, [], new Map(Object.entries(args).map(([key, value]) => [key, fromJs(value)])))
   return { status: 'success', message: null, failures: 0, adapterResponse: {} }
 }

@@ -52,16 +52,32 @@ export async function inlineNode(run: RunState, renderer: NodeRenderer, code: st
     docs: { show: true, node_color: null },
     created_at: Date.now() / 1000,
     description: '',
-    relation_name: null, group: null, patch_path: null, compiled_path: null, build_path: null,
-    meta: {}, columns: {}, unrendered_config: {},
-    tags: [], refs: [], sources: [], metrics: [], extra_ctes: [], doc_blocks: [],
+    relation_name: null,
+    group: null,
+    patch_path: null,
+    compiled_path: null,
+    build_path: null,
+    meta: {},
+    columns: {},
+    unrendered_config: {},
+    tags: [],
+    refs: [],
+    sources: [],
+    metrics: [],
+    extra_ctes: [],
+    doc_blocks: [],
   }
   const { refs, sources } = await renderer.render(node, code)
   const inputs = [
-    ...refs.map((ref) => project.resolveRef(ref, packageName) ?? fail('reference', `ref() names ${ref.name}, which is not an enabled model, seed or snapshot.`)),
+    ...refs.map(
+      (ref) =>
+        project.resolveRef(ref, packageName) ??
+        fail('reference', `ref() names ${ref.name}, which is not an enabled model, seed or snapshot.`),
+    ),
     ...sources.map(
       ([source = '', table = '']) =>
-        project.resolveSource(source, table, packageName) ?? fail('reference', `source() names ${source}.${table}, which is not an enabled source.`),
+        project.resolveSource(source, table, packageName) ??
+        fail('reference', `source() names ${source}.${table}, which is not an enabled source.`),
     ),
   ]
   node.depends_on.nodes = [...new Set(inputs.map((input) => input.unique_id))]

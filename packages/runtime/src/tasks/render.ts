@@ -16,7 +16,10 @@ function testArgument(context: Context, value: unknown): MaybeAsync<Value> {
 
 function testArguments(context: Context, values: object): MaybeAsync<Dict> {
   const entries = mapInOrder(Object.entries(values), ([key, value]) =>
-    andThen(key === 'column_name' && !hasJinja(String(value)) ? fromJs(value) : testArgument(context, value), (rendered) => [key, rendered] as const),
+    andThen(
+      key === 'column_name' && !hasJinja(String(value)) ? fromJs(value) : testArgument(context, value),
+      (rendered) => [key, rendered] as const,
+    ),
   )
   return andThen(entries, (pairs) => new Dict(pairs))
 }

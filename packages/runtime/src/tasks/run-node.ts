@@ -31,7 +31,10 @@ export async function materialize(context: Context, name: string): Promise<void>
 export function mainResponse(context: Context): Outcome['adapterResponse'] & { _message: string } {
   const response = field(context.results.get('main'), 'response')
   if (!(response instanceof Response)) return { _message: typeof response === 'string' ? response : 'OK' }
-  return { ...Object.fromEntries(Object.entries(response.fields).filter(([, value]) => value !== null)), _message: response.fields._message }
+  return {
+    ...Object.fromEntries(Object.entries(response.fields).filter(([, value]) => value !== null)),
+    _message: response.fields._message,
+  }
 }
 
 /** A view whose inputs the engine cannot reach from one is built as a table. The router has warned of it. */

@@ -6,7 +6,10 @@ import type { ManifestNode, Project } from '@dvt/project'
 /** Where dbt puts it: under the node's own file, which is a folder for the nodes of a YAML file. */
 export function writeSql(project: Project, node: ManifestNode, folder: 'compiled' | 'run', sql: string): void {
   const own = path.basename(node.path) === path.basename(node.original_file_path)
-  const inside = (own ? node.original_file_path : `${node.original_file_path}/${node.path}`).replace(/(^|[/\\])\.\.(?=[/\\])/g, '$1_')
+  const inside = (own ? node.original_file_path : `${node.original_file_path}/${node.path}`).replace(
+    /(^|[/\\])\.\.(?=[/\\])/g,
+    '$1_',
+  )
   const file = path.join(project.config.targetPath, folder, node.package_name, inside)
   try {
     writeFileSync(file, sql)

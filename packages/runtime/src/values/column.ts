@@ -92,7 +92,9 @@ function parseType(type: string): Omit<ColumnFields, 'name'> {
   const [, dtype, first, second] = /^([^(]+?)\s*\((\d+)(?:,\s*(\d+))?\)$/.exec(type) ?? []
   if (dtype === undefined) return { dtype: type }
   if (families.string.test(dtype.toLowerCase())) return { dtype, charSize: Number(first) }
-  return families.numeric.test(dtype.toLowerCase()) ? { dtype, precision: Number(first), scale: Number(second ?? 0) } : { dtype: type }
+  return families.numeric.test(dtype.toLowerCase())
+    ? { dtype, precision: Number(first), scale: Number(second ?? 0) }
+    : { dtype: type }
 }
 
 function numericType(dtype: string, precision: number | undefined, scale: number | undefined): string {
@@ -166,7 +168,13 @@ export function columnClass(dialect: Dialect): HostObject {
     'Column',
     ['column', 'dtype', 'char_size?', 'numeric_precision?', 'numeric_scale?'],
     (name, dtype, charSize, precision, scale) =>
-      new Column(dialect, { name: str(name), dtype: str(dtype), charSize: size(charSize), precision: size(precision), scale: size(scale) }),
+      new Column(dialect, {
+        name: str(name),
+        dtype: str(dtype),
+        charSize: size(charSize),
+        precision: size(precision),
+        scale: size(scale),
+      }),
   )
   return hostObject('type', (name) => columnClassAttribute(dialect, name), construct)
 }

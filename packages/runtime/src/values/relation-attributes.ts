@@ -31,7 +31,8 @@ function incorporate(relation: Relation, given: ReadonlyMap<string, Value>): Rel
     included: policy(relation.fields.included, (part) => field(given.get('include_policy'), part)),
   }
   const path = given.get('path')
-  const pathEntries = typeof path === 'object' && path !== null && 'entries' in path && !Array.isArray(path) ? path.entries?.() : []
+  const pathEntries =
+    typeof path === 'object' && path !== null && 'entries' in path && !Array.isArray(path) ? path.entries?.() : []
   for (const [key, value] of pathEntries ?? []) {
     const part = parts.find((name) => name === key)
     if (part) changes[part] = optionalText(value)
@@ -59,7 +60,9 @@ export function relationClassAttribute(blank: Relation, name: string): Value | u
   if (name === 'get_default_quote_policy') return hostFunction(name, [], () => dict(blank.fields.quoted))
   if (name !== 'create') return own(relationTypes, name)
   return new HostFunction(name, (args, kwargs) => {
-    const [database, schema, identifier, type] = [...parts, 'type'].map((key, index) => optionalText(kwargs.get(key) ?? args[index]))
+    const [database, schema, identifier, type] = [...parts, 'type'].map((key, index) =>
+      optionalText(kwargs.get(key) ?? args[index]),
+    )
     return incorporate(blank.with({ database, schema, identifier, type, filter: undefined, view: undefined }), kwargs)
   })
 }
@@ -103,7 +106,8 @@ const attributes: Readonly<Record<string, (relation: Relation) => Value>> = {
     new HostFunction('replace_path', (_, kwargs) => incorporate(relation, new Map([['path', dict(Object.fromEntries(kwargs))]]))),
   without_identifier: (relation) =>
     hostFunction('without_identifier', [], () => relation.with({ identifier: null, filter: undefined })),
-  information_schema: (relation) => hostFunction('information_schema', ['view_name?'], (view) => informationSchema(relation, view)),
+  information_schema: (relation) =>
+    hostFunction('information_schema', ['view_name?'], (view) => informationSchema(relation, view)),
   information_schema_only: (relation) => hostFunction('information_schema_only', [], () => informationSchema(relation, null)),
   matches: ({ fields }) =>
     hostFunction('matches', optionalParts, (...given) =>

@@ -58,7 +58,9 @@ class Named extends HostObject {
   }
 
   override equals(other: Value): boolean {
-    return (other instanceof Named || other instanceof Tuple || Array.isArray(other)) && equals([...this.items], [...iterate(other)])
+    return (
+      (other instanceof Named || other instanceof Tuple || Array.isArray(other)) && equals([...this.items], [...iterate(other)])
+    )
   }
 
   override repr(): string {
@@ -77,8 +79,10 @@ class TableColumn extends Named {
   override getAttribute(name: string): Value | undefined {
     if (name === 'name') return this.heading.name
     if (name === 'data_type') return hostObject(this.heading.type, {})
-    if (name === 'values_without_nulls') return hostFunction(name, [], () => new Tuple(this.items.filter((item) => item !== null)))
-    if (name === 'values_distinct') return hostFunction(name, [], () => new Tuple(new Dict(this.items.map((item) => [item, null])).keys()))
+    if (name === 'values_without_nulls')
+      return hostFunction(name, [], () => new Tuple(this.items.filter((item) => item !== null)))
+    if (name === 'values_distinct')
+      return hostFunction(name, [], () => new Tuple(new Dict(this.items.map((item) => [item, null])).keys()))
     return super.getAttribute(name)
   }
 }
@@ -114,7 +118,9 @@ function cell(text: TextValue, type: LogicalType): Value {
       return /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d$/.test(text) ? parseDate(text) : text
     case 'timestamp':
     case 'timestamptz':
-      return /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d[ T][\d:.+Z-]+$/.test(text) ? parseDateTime(text.replace(/[+-]\d\d$/, '$&:00')) : text
+      return /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d[ T][\d:.+Z-]+$/.test(text)
+        ? parseDateTime(text.replace(/[+-]\d\d$/, '$&:00'))
+        : text
     default:
       return text
   }
@@ -144,7 +150,11 @@ export class Table extends HostObject {
   }
 
   get rowList(): Named {
-    this.rowObjects ??= new Named('MappedSequence', [], this.rows.map((row) => new Named('Row', this.names, row)))
+    this.rowObjects ??= new Named(
+      'MappedSequence',
+      [],
+      this.rows.map((row) => new Named('Row', this.names, row)),
+    )
     return this.rowObjects
   }
 
@@ -160,7 +170,11 @@ export class Table extends HostObject {
   select(names: readonly string[]): Table {
     const positions = names.map((name) => this.position(name))
     const headings = positions.flatMap((index) => this.headings[index] ?? [])
-    return new Table(headings, this.rows.map((row) => positions.map((index) => row[index] ?? null)), this.print)
+    return new Table(
+      headings,
+      this.rows.map((row) => positions.map((index) => row[index] ?? null)),
+      this.print,
+    )
   }
 
   override getAttribute(name: string): Value | undefined {
@@ -179,8 +193,12 @@ export class Table extends HostObject {
 /** Rows of text as a Markdown table. */
 export function layOut(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, index) => rows.reduce((width, row) => Math.max(width, row[index]?.length ?? 0), 0))
-  const line = (cells: readonly string[]): string => `| ${cells.map((text, index) => text.padEnd(widths[index] ?? 0)).join(' | ')} |`
-  return rows.map(line).toSpliced(1, 0, line(widths.map((width) => '-'.repeat(width)))).join('\n')
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((text, index) => text.padEnd(widths[index] ?? 0)).join(' | ')} |`
+  return rows
+    .map(line)
+    .toSpliced(1, 0, line(widths.map((width) => '-'.repeat(width))))
+    .join('\n')
 }
 
 function shown(table: Table, limit = Infinity): string[][] {
@@ -196,11 +214,18 @@ const attributes: Readonly<Record<string, (table: Table) => Value>> = {
   column_names: (table) => new Tuple(table.names),
   column_types: (table) => new Tuple(table.headings.map((heading) => hostObject(heading.type, {}))),
   columns: (table) => {
-    const columns = table.headings.map((heading, index) => new TableColumn(heading, table.rows.map((row) => row[index] ?? null)))
+    const columns = table.headings.map(
+      (heading, index) =>
+        new TableColumn(
+          heading,
+          table.rows.map((row) => row[index] ?? null),
+        ),
+    )
     return new Named('MappedSequence', table.names, columns)
   },
   select: (table) => hostFunction('select', ['key'], (key) => table.select(texts(key))),
-  exclude: (table) => hostFunction('exclude', ['key'], (key) => table.select(table.names.filter((name) => !texts(key).includes(name)))),
+  exclude: (table) =>
+    hostFunction('exclude', ['key'], (key) => table.select(table.names.filter((name) => !texts(key).includes(name)))),
   limit: (table) => hostFunction('limit', ['count'], (count) => table.withRows(table.rows.slice(0, Number(count)))),
   order_by: (table) =>
     hostFunction('order_by', ['key', 'reverse?'], (key, reverse) => {
@@ -225,7 +250,11 @@ const attributes: Readonly<Record<string, (table: Table) => Value>> = {
   print_csv: (table) =>
     new HostFunction('print_csv', () => {
       const quote = (text: string): string => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)
-      table.print(shown(table).map((row) => row.map(quote).join(',')).join('\n'))
+      table.print(
+        shown(table)
+          .map((row) => row.map(quote).join(','))
+          .join('\n'),
+      )
     }),
   to_csv: refuseFile('to_csv'),
   to_json: refuseFile('to_json'),
