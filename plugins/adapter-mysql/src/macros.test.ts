@@ -35,6 +35,7 @@ for (const { type, adapter, server } of family) {
     [`'${macros.escape_single_quotes("it's \\")}'`, "it's \\"],
     [macros.cast("'12'", 'integer'), '12'],
     [macros.cast("'2031-03-04 10:00:00'", 'date'), '2031-03-04'],
+    [macros.cast("'1.5'", 'double precision'), '1.5'],
     [macros.cast('12', 'varchar(20)'), '12'],
     [`cast('7' as ${macros.type_bigint()}) + cast('1' as ${macros.type_int()})`, '8'],
     [macros.cast_bool_to_text('1 = 2'), 'false'],

@@ -1,3 +1,5 @@
+import { transcode } from 'node:buffer'
+
 import type { Encoder, LoadRoute } from '@dvt/adapter-sdk'
 
 import type { SqliteConnection } from './connection.ts'
@@ -31,6 +33,12 @@ const encode: Encoder = (value, { type }) => {
   }
 }
 
+/** A blob that is cast to text is taken to be in the file's own encoding. */
+function inUtf16(utf8: Uint8Array, bigEndian: boolean): Uint8Array {
+  const bytes = transcode(utf8, 'utf8', 'utf16le')
+  return bigEndian ? bytes.swap16() : bytes
+}
+
 /** One INSERT takes a batch of rows as JSON, so values are never bound one by one. */
 export const batchInsert: LoadRoute<SqliteProfile, SqliteConnection> = {
   name: 'batch_insert',
@@ -38,11 +46,13 @@ export const batchInsert: LoadRoute<SqliteProfile, SqliteConnection> = {
     const names = columns.map(({ name }) => dialect.names.quote(name))
     const values = columns.map(({ type }, index) => (type.kind === 'bytes' ? `unhex(value ->> ${index})` : `value ->> ${index}`))
     const sql = `INSERT INTO ${dialect.relation(staging)} (${names.join(', ')}) SELECT ${values.join(', ')} FROM jsonb_each(CAST(? AS TEXT))`
+    const encoding = (await session.run('PRAGMA encoding')).rows[0]?.[0]
     let inserted = 0
     // The next batch is prepared while SQLite's thread inserts this one.
     let inserting = Promise.resolve()
     try {
-      for await (const blob of jsonBatches(data.csv({ encode }), batchBytes)) {
+      for await (const batch of jsonBatches(data.csv({ encode }), batchBytes)) {
+        const blob = encoding === 'UTF-8' ? batch : inUtf16(batch, encoding === 'UTF-16be')
         await inserting
         signal.throwIfAborted()
         inserting = session

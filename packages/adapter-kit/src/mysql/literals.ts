@@ -26,7 +26,8 @@ export function mysqlLiteral(value: TextValue, type: LogicalType): string {
     case 'date':
       return `DATE ${textLiteral(value)}`
     case 'time':
-      return `TIME ${textLiteral(value)}`
+      // MySQL finds no row in a list of TIME '...' literals.
+      return `CAST(${textLiteral(value)} AS TIME(6))`
     case 'timestamp':
     case 'timestamptz':
       // Sessions are in UTC.

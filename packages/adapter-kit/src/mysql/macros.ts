@@ -42,12 +42,10 @@ function splitPart(string: string, delimiter: string, partNumber: string): strin
 
 /** The `type_*` names are those that CAST takes, since that is where packages use them. */
 export function mysqlMacros(flavor: MysqlFlavor): Partial<CrossDatabaseMacros> {
-  const float = flavor.name === 'mysql5' ? 'decimal(65,30)' : 'double'
   const castTypes: readonly (readonly [RegExp, string])[] = [
     [/^(\w*text|string|varchar|character varying)\b/i, 'char'],
     [/^\w*int(eger)?\b.*unsigned/i, 'unsigned'],
     [/^((tiny|small|medium|big)?int(eger)?|bool(ean)?)\b/i, 'signed'],
-    [/^(float|double|real)\b/i, float],
     [/^timestamp\b/i, 'datetime(6)'],
     [/^(\w*blob|varbinary)\b/i, 'binary'],
   ]
@@ -57,7 +55,7 @@ export function mysqlMacros(flavor: MysqlFlavor): Partial<CrossDatabaseMacros> {
     type_string: () => 'char',
     type_int: () => 'signed',
     type_bigint: () => 'signed',
-    type_float: () => float,
+    type_float: () => (flavor.name === 'mysql5' ? 'decimal(65,30)' : 'double'),
     type_numeric: () => 'decimal(28,6)',
     type_boolean: () => 'signed',
     type_timestamp: () => 'datetime(6)',
@@ -72,7 +70,8 @@ export function mysqlMacros(flavor: MysqlFlavor): Partial<CrossDatabaseMacros> {
     length: (expression) => `char_length(${expression})`,
     split_part: splitPart,
     escape_single_quotes: (text) => text.replaceAll('\\', '\\\\').replaceAll("'", "''"),
-    cast: (field, type) => `cast(${field} as ${castType(type)})`,
+    // 5.7 has no cast to a floating-point type.
+    cast: (field, type) => (/^(float|double|real)\b/i.test(type) ? `((${field}) * 1e0)` : `cast(${field} as ${castType(type)})`),
     cast_bool_to_text: (field) => `case when ${field} then 'true' when not (${field}) then 'false' end`,
     any_value: (expression) => `min(${expression})`,
     bool_or: (expression) => `max(${expression})`,
