@@ -51,8 +51,14 @@ describe('build', () => {
 describe('flags', () => {
   it('takes global flags before the command, and writes JSON logs', async () => {
     const { stdout } = await succeeding('--log-format json run -s sales --empty')
-    const lines = stdout.trim().split('\n').map((line) => JSON.parse(line))
-    expect(lines.find((line) => line.info.name === 'LogModelResult').data.node_info).toMatchObject({ unique_id: 'model.shop.sales', node_status: 'success' })
+    const lines = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    expect(lines.find((line) => line.info.name === 'LogModelResult').data.node_info).toMatchObject({
+      unique_id: 'model.shop.sales',
+      node_status: 'success',
+    })
     expect(await rows('select count(*) from marts.sales')).toEqual(['0'])
   })
 
@@ -88,15 +94,22 @@ describe('flags', () => {
 
 describe('commands that answer', () => {
   it('ls prints only the list', async () => {
-    expect((await succeeding('ls -s +totals --resource-type model source')).stdout).toBe('shop.sales\nshop.totals\nsource:shop.pos.sales\n')
+    expect((await succeeding('ls -s +totals --resource-type model source')).stdout).toBe(
+      'shop.sales\nshop.totals\nsource:shop.pos.sales\n',
+    )
     const { stdout } = await succeeding('list -s countries --output json --output-keys name config.materialized')
     expect(JSON.parse(stdout)).toEqual({ name: 'countries', 'config.materialized': 'seed' })
   })
 
   it('show previews a model, with exact numbers', async () => {
-    expect((await succeeding('show -s totals --limit 1 -q')).stdout).toBe('| name   | total |\n| ------ | ----- |\n| Norway | 15.50 |\n')
-    const inline = "select amount + 12345678901234567 as n from {{ source('pos', 'sales') }} join {{ ref('countries') }} on code = country where id = 2"
-    expect((await succeeding(['show', '--inline', inline, '--output', 'json'])).stdout).toBe('{"show": [{"n": 12345678901234587.25}]}\n')
+    expect((await succeeding('show -s totals --limit 1 -q')).stdout).toBe(
+      '| name   | total |\n| ------ | ----- |\n| Norway | 15.50 |\n',
+    )
+    const inline =
+      "select amount + 12345678901234567 as n from {{ source('pos', 'sales') }} join {{ ref('countries') }} on code = country where id = 2"
+    expect((await succeeding(['show', '--inline', inline, '--output', 'json'])).stdout).toBe(
+      '{"show": [{"n": 12345678901234587.25}]}\n',
+    )
   })
 
   it('compile writes SQL, and prints what was named', async () => {
@@ -115,7 +128,9 @@ it('run-operation calls a macro with its arguments', async () => {
 it("source freshness asks the source's own connection", async () => {
   await succeeding('source freshness')
   const { results } = JSON.parse(project.read('target/sources.json'))
-  expect(results).toMatchObject([{ unique_id: 'source.shop.pos.sales', status: 'warn', max_loaded_at: expect.stringMatching(/^2020-01-03T10:00:00/) }])
+  expect(results).toMatchObject([
+    { unique_id: 'source.shop.pos.sales', status: 'warn', max_loaded_at: expect.stringMatching(/^2020-01-03T10:00:00/) },
+  ])
 })
 
 describe('load', () => {

@@ -35,7 +35,9 @@ export function startDvt(args: readonly string[], cwd: string, env: Readonly<Rec
       child.emit('output')
     })
   }
-  const finished = new Promise<Finished>((resolve, reject) => child.on('error', reject).on('close', (code) => resolve({ code, ...seen })))
+  const finished = new Promise<Finished>((resolve, reject) =>
+    child.on('error', reject).on('close', (code) => resolve({ code, ...seen })),
+  )
   return {
     finished,
     kill: (signal) => void child.kill(signal),

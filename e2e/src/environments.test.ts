@@ -33,7 +33,9 @@ it("reads the project's connections through the default target's map, and cannot
 })
 
 it('sees no change in a model whose connection is only mapped elsewhere', async () => {
-  const { stdout, code, output } = await project.dvt('ls --target ci --select state:modified --exclude published --state prod-artifacts')
+  const { stdout, code, output } = await project.dvt(
+    'ls --target ci --select state:modified --exclude published --state prod-artifacts',
+  )
   expect(code, output).toBe(0)
   expect(stdout).toBe('')
 })

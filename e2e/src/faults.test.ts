@@ -25,7 +25,10 @@ const faults = [
   ['missing_adapter', /^DVT102 in .*connection 'no_adapter'.*dvt sync/s],
   ['invalid_output', /^DVT103 in .*profiles.yml:\d+.*'port'/s],
   ['missing_table', /^DVT402 in models\/missing_table.sql.*no_such_table/s],
-  ['missing_column', /^DVT403 in models\/missing_column.sql:6.*no_such_column.*DuckDB SQL, because it reads source good.items on 'upstream'/s],
+  [
+    'missing_column',
+    /^DVT403 in models\/missing_column.sql:6.*no_such_column.*DuckDB SQL, because it reads source good.items on 'upstream'/s,
+  ],
   ['bad_federated_sql', /^DVT401 in models\/bad_federated_sql.sql:3.*DuckDB SQL, because it reads source good.items/s],
   ['bad_native_sql', /^DVT401 in models\/bad_native_sql.sql:2.*syntax error/s],
   ['bad_jinja', /^DVT3\d\d in models\/bad_jinja.sql:3/],
@@ -81,17 +84,19 @@ describe.skipIf(postgres.missing)(postgres.title('a project with one fault in ea
         .filter((file) => /\.(json|sql|log)$/.test(file))
         .map((file) => `${folder}/${file}`),
     )
-    expect(files).toEqual(expect.arrayContaining(['logs/dvt.log', 'target/manifest.json', 'target/compiled/faults/models/leaky.sql']))
+    expect(files).toEqual(
+      expect.arrayContaining(['logs/dvt.log', 'target/manifest.json', 'target/compiled/faults/models/leaky.sql']),
+    )
     expect(files.filter((file) => project.read(file).includes('pw-7731'))).toEqual([])
     expect(run.output).not.toContain('pw-7731')
     expect(project.results().leaky!.message).toContain('*****')
   })
 
-  it('reports bad YAML by its line, builds what it can, and exits 1', async () => {
+  it('reports bad YAML by its line, builds what that file does not describe, and exits 1', async () => {
     project.write('models/broken.yml', project.read('broken.yml'))
-    const { code, output } = await project.dvt('run --select healthy', { WRONG_PASSWORD: password })
+    const { code, output } = await project.dvt('run --select healthy child', { WRONG_PASSWORD: password })
     expect(output).toMatch(/DVT2\d\d in models\/broken.yml:[34].*Fix: /s)
-    expect(project.statuses()).toEqual({ healthy: 'success' })
+    expect(project.statuses()).toEqual({ healthy: 'success', child: 'error' })
     expect(code).toBe(1)
   })
 })

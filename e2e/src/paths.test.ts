@@ -53,7 +53,12 @@ describe.skipIf(postgres.missing || mysql.missing)(mysql.title(postgres.title('o
       { connection: 'postgres_prod', columns: ['id', 'tier'] },
     ])
     expect(nodes.tiers).toMatchObject({ path: 'default_pushdown', dialect: 'postgres', provisional: true, load: null })
-    expect(nodes.tiers_copy).toMatchObject({ path: 'cross_target', provisional: true, extractions: [], load: { route: 'batch_insert' } })
+    expect(nodes.tiers_copy).toMatchObject({
+      path: 'cross_target',
+      provisional: true,
+      extractions: [],
+      load: { route: 'batch_insert' },
+    })
     expect(nodes.orders_view.warnings).toMatchObject([{ code: 'DVT001' }])
     expect(await warehouse.sql("select count(*) from pg_tables where schemaname = 'public'")).toBe('0')
     expect(() => project.read('till.db')).toThrow(/ENOENT/)

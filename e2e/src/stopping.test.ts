@@ -9,7 +9,8 @@ const postgres = await testServer('postgres')
 
 describe.skipIf(postgres.missing)(postgres.title('stopping a run whose queries would take ten minutes'), () => {
   let warehouse: TestDatabase, project: TestProject
-  const sleeping = () => warehouse.sql("select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'")
+  const sleeping = () =>
+    warehouse.sql("select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'")
 
   beforeAll(async () => {
     warehouse = await postgres.createDatabase()
@@ -27,7 +28,9 @@ describe.skipIf(postgres.missing)(postgres.title('stopping a run whose queries w
 
   async function expectNothingLeft() {
     await expect.poll(sleeping, { timeout: 30_000 }).toBe('0')
-    expect(await warehouse.sql("select tablename from pg_tables where schemaname = 'public' order by 1")).toBe('federated\nnative')
+    expect(await warehouse.sql("select tablename from pg_tables where schemaname = 'public' order by 1")).toBe(
+      'federated\nnative',
+    )
     expect(await warehouse.sql('select id from native union select id from federated')).toBe('-1')
     const left = readdirSync(project.path('.dvt'), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
     expect(left.map((entry) => entry.name).filter((name) => !/^(cache\.duckdb|\.gitignore)$/.test(name))).toEqual([])

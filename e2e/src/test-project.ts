@@ -57,7 +57,8 @@ export function copyProject(fixture: string, outputs: Outputs): TestProject {
       writeFileSync(project.path(file), text)
     },
     // JSON is YAML.
-    writeProfile: (given) => project.write('profiles.yml', JSON.stringify({ test: { target: Object.keys(given)[0], outputs: given } }, null, 2)),
+    writeProfile: (given) =>
+      project.write('profiles.yml', JSON.stringify({ test: { target: Object.keys(given)[0], outputs: given } }, null, 2)),
     start: (args, env) => startDvt(typeof args === 'string' ? args.split(' ') : args, root, env),
     dvt: (args, env) => project.start(args, env).finished,
     results() {

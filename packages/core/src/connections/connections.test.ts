@@ -13,9 +13,20 @@ const profile = z.object({
 })
 
 function setUp(fields: Record<string, unknown>) {
-  const connect = vi.fn(async (_profile: unknown, _context: { access: string }) => ({ close: vi.fn(async () => {}), cancel: vi.fn(async () => {}) }))
+  const connect = vi.fn(async (_profile: unknown, _context: { access: string }) => ({
+    close: vi.fn(async () => {}),
+    cancel: vi.fn(async () => {}),
+  }))
   const location = ({ schema }: { schema: string }) => ({ schema })
-  const adapter = { kind: 'engine', type: 'acme', profile, aliases: { pass: 'password' }, location, address: () => 'here', connect }
+  const adapter = {
+    kind: 'engine',
+    type: 'acme',
+    profile,
+    aliases: { pass: 'password' },
+    location,
+    address: () => 'here',
+    connect,
+  }
   const render = async () => ({ type: 'acme', ...fields })
   const place = { file: 'profiles.yml', line: 4, connection: 'db' }
   const output: Output = { name: 'db', render, peek: render, readOnly: async () => fields.read_only === true, place }
@@ -32,7 +43,11 @@ function setUp(fields: Record<string, unknown>) {
 }
 
 it('keeps secrets, nested or under an alias, from templates and gives them to the redactor', async () => {
-  const { connections, redactor, output } = setUp({ user: 'me', pass: 'first-secret', tls: { ca: 'ca.pem', key: 'second-secret' } })
+  const { connections, redactor, output } = setUp({
+    user: 'me',
+    pass: 'first-secret',
+    tls: { ca: 'ca.pem', key: 'second-secret' },
+  })
   const { target } = await connections.describe(output)
   expect(target).toMatchObject({ user: 'me', schema: 'main', tls: { ca: 'ca.pem' } })
   expect(JSON.stringify(target)).not.toContain('secret')
@@ -51,7 +66,9 @@ it('reuses a session, but not one whose work failed, and cancels those that are 
   const handle = await connections.engine('db')
   expect(connect).not.toHaveBeenCalled()
   const first = await handle.use('read', async (session) => session)
-  await expect(handle.use('read', () => Promise.reject(engineError('sql', 'no')))).rejects.toMatchObject({ place: { connection: 'db' } })
+  await expect(handle.use('read', () => Promise.reject(engineError('sql', 'no')))).rejects.toMatchObject({
+    place: { connection: 'db' },
+  })
   expect(first.close).toHaveBeenCalledOnce()
   await handle.use('read', async (session) => {
     await connections.cancel()

@@ -51,7 +51,13 @@ export class Connections {
       const spellings = Object.entries(plugin.aliases ?? {}).filter(([, field]) => field in publicFields)
       const aliased = Object.fromEntries(spellings.map(([alias, field]) => [alias, publicFields[field]]))
       const names = { name: output.name, target_name: output.name, profile_name: this.#options.profile.name }
-      return { type, database, schema, aliases: plugin.aliases, target: { ...aliased, database, ...publicFields, schema, type, threads, ...names } }
+      return {
+        type,
+        database,
+        schema,
+        aliases: plugin.aliases,
+        target: { ...aliased, database, ...publicFields, schema, type, threads, ...names },
+      }
     } catch (error) {
       throw error instanceof DvtError ? error.at(output.place) : error
     }

@@ -12,6 +12,7 @@ it.each([
   ["made/up'pw \\x", 'plain'],
   ["made%2Fup'pw%20%5Cx", 'as a URL component'],
   ['made%2Fup%27pw%20%5Cx', 'strictly URL-encoded'],
+  ['made/up%27pw%20%5cx', "by Python's quote"],
   ['made%2Fup%27pw+%5Cx', 'form-encoded'],
   ["made/up''pw \\x", 'with SQL quotes doubled'],
   ["made/up\\'pw \\\\x", 'with backslash escapes'],

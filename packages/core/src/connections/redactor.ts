@@ -24,31 +24,28 @@ const namingKeys: ReadonlySet<string> = new Set([
   'dbt_schema_version',
 ])
 
-/** The spellings that a secret takes inside URLs, SQL literals and JSON. */
-function spellings(secret: string): string[] {
-  const component = encodeURIComponent(Buffer.from(secret).toString())
-  const backslashed = secret.replaceAll('\\', '\\\\')
-  return [
-    secret,
-    component,
-    component.replaceAll(/[!'()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`),
-    new URLSearchParams({ s: secret }).toString().slice(2),
-    secret.replaceAll("'", "''"),
-    secret.replaceAll('"', '""'),
-    backslashed.replaceAll("'", "''"),
-    backslashed.replaceAll("'", "\\'"),
-    JSON.stringify(secret).slice(1, -1),
-  ]
+function literal(text: string): string {
+  return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
-function patternOf(spelling: string): string {
-  const escaped = spelling.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-  return spelling.length < wholeWordBelow ? `(?<![A-Za-z0-9_])${escaped}(?![A-Za-z0-9_])` : escaped
+/** Every way in which a URL, an SQL literal or JSON spells the character. Encoders differ on which characters they touch. */
+function characterPattern(character: string): string {
+  if (/[A-Za-z0-9]/.test(character)) return character
+  const percent = Buffer.from(character).toString('hex').replaceAll(/../g, '%$&')
+  const spellings = new Set([percent.toUpperCase(), percent, JSON.stringify(character).slice(1, -1), `\\${character}`])
+  if (character === "'" || character === '"') spellings.add(character + character)
+  if (character === ' ') spellings.add('+')
+  return `(?:${[...spellings.add(character)].map(literal).join('|')})`
+}
+
+function patternOf(secret: string): string {
+  const pattern = secret.replaceAll(/./gsu, characterPattern)
+  return secret.length < wholeWordBelow ? `(?<![A-Za-z0-9_])${pattern}(?![A-Za-z0-9_])` : pattern
 }
 
 /** Masks every known secret. Console lines, the log file and artifacts all pass through the run's one redactor. */
 export class Redactor {
-  readonly #spellings = new Set<string>()
+  readonly #secrets = new Set<string>()
   #pattern: RegExp | undefined
 
   /** As in dbt, the value of any variable named `DBT_ENV_SECRET…` is a secret. */
@@ -57,10 +54,10 @@ export class Redactor {
   }
 
   add(secret: string): void {
-    if (secret.trim() === '') return
-    for (const spelling of spellings(secret)) this.#spellings.add(spelling)
+    if (secret.trim() === '' || this.#secrets.has(secret)) return
+    this.#secrets.add(secret)
     // Longest first, so that a secret which starts with another is masked whole.
-    const sorted = [...this.#spellings].toSorted((a, b) => b.length - a.length)
+    const sorted = [...this.#secrets].toSorted((a, b) => b.length - a.length)
     this.#pattern = new RegExp(sorted.map(patternOf).join('|'), 'g')
   }
 
@@ -75,7 +72,9 @@ export class Redactor {
 
   /** `data`, for JSON text. */
   json(text: string): string {
-    return this.text(text) === text ? text : JSON.stringify(this.#masked(JSON.parse(text)))
+    // JSON doubles the backslashes of a form that is already escaped.
+    const clean = this.text(text) === text && !(text.includes('\\\\') && this.#pattern)
+    return clean ? text : JSON.stringify(this.#masked(JSON.parse(text)))
   }
 
   #masked(value: unknown): unknown {

@@ -21,16 +21,20 @@ const members: Record<string, Sketch> = {
 }
 
 function routeOf(subject: Sketch, facts: Partial<RoutingFacts> = {}) {
-  const entries = Object.entries({ ...members, subject }).map(([name, { type = 'model', on, as = 'table', reads = [], compute }]) => ({
-    unique_id: name,
-    name,
-    source_name: 's',
-    resource_type: type,
-    config: { materialized: as, compute },
-    depends_on: { nodes: reads },
-    dvt: { connection: on ?? null, file: `${name}.sql`, line: 1, errors: [] },
-  }))
-  const nodes = Object.fromEntries(entries.map((entry) => [entry.unique_id, entry])) as unknown as RoutingFacts['manifest']['nodes']
+  const entries = Object.entries({ ...members, subject }).map(
+    ([name, { type = 'model', on, as = 'table', reads = [], compute }]) => ({
+      unique_id: name,
+      name,
+      source_name: 's',
+      resource_type: type,
+      config: { materialized: as, compute },
+      depends_on: { nodes: reads },
+      dvt: { connection: on ?? null, file: `${name}.sql`, line: 1, errors: [] },
+    }),
+  )
+  const nodes = Object.fromEntries(
+    entries.map((entry) => [entry.unique_id, entry]),
+  ) as unknown as RoutingFacts['manifest']['nodes']
   return createRouter({
     manifest: { nodes, sources: {} },
     defaultOutput: 'home',

@@ -20,9 +20,8 @@ async function load(invocation: Invocation, { node, route, info }: RoutedNode, l
     }
     return lane.run(laneNode)
   }
-  return onEngine(invocation, { target: route.target }, (venue) =>
-    runtime.aroundLoad(node, venue, () => lane.run(laneNode).finally(() => runtime.forgetRelations(route.target))),
-  )
+  const run = (): Promise<NodeOutcome> => lane.run(laneNode).finally(() => runtime.forgetRelations(route.target))
+  return onEngine(invocation, { target: route.target }, (venue) => runtime.aroundLoad(node, venue, run))
 }
 
 /** Computes the node's query in DuckDB, and runs `work` on its target, over a table that holds the rows. */

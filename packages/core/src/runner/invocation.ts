@@ -89,6 +89,7 @@ async function parse<Options extends CommandOptions>(
         return plugin?.kind === 'engine' ? plugin : duckdbEngine
       },
       selected: () => selected,
+      redact: (text) => opening.redactor.text(text),
       onEvent: (event) => relay(opening, event, nodeInfo.get(event.node ?? '')),
     }))
 

@@ -3,18 +3,32 @@ import { type GraphMember, isManifestNode, type ManifestNode } from '@dvt/projec
 
 import type { Route } from '../router/index.ts'
 import type { Invocation } from './invocation.ts'
-import { Problems } from './problems.ts'
-import type { NodeInfo, Outcome } from './results.ts'
+import { problemOf, Problems } from './problems.ts'
+import type { NodeInfo, Outcome, Problem } from './results.ts'
 import { examine, explained, type RoutedNode } from './routed-node.ts'
 
 /** What a command does with one member of the graph. */
-export interface Job<Result extends Outcome = Outcome> {
+export interface Job {
   readonly info: NodeInfo
   /** The outputs on which it takes a thread. */
   readonly uses: readonly string[]
   /** The output that it writes to. */
   readonly writes?: string
-  work(): Promise<Result>
+  /** It is known to fail, so it waits for nothing: a failed parent must not hide its own fault. */
+  readonly doomed?: boolean
+  work(): Promise<Outcome>
+}
+
+export function failingJob(info: NodeInfo, problems: readonly Problem[]): Job {
+  return { info, uses: [], doomed: true, work: () => Promise.reject(new Problems(problems)) }
+}
+
+/** The faults that parsing found in a member, as a job. */
+export function faultyMemberJob(invocation: Invocation, member: GraphMember): Job {
+  return failingJob(
+    describeMember(invocation, member),
+    member.dvt.errors.map((error) => problemOf(error)),
+  )
 }
 
 function labelOf(member: GraphMember): string {
@@ -43,18 +57,18 @@ export function describeMember(
   return info
 }
 
-export interface NodeWork<Result> {
+export interface NodeWork {
   /** What the job reports as, if not the node: a unit test runs where its model does. */
   readonly as?: GraphMember
   readonly writes?: boolean
-  work(routed: RoutedNode): Promise<Result>
+  work(routed: RoutedNode): Promise<Outcome>
 }
 
 /** A job that routes the node, and fails with whatever is wrong with it. */
-export function nodeJob<Result extends Outcome>(invocation: Invocation, node: ManifestNode, task: NodeWork<Result>): Job<Result> {
+export function nodeJob(invocation: Invocation, node: ManifestNode, task: NodeWork): Job {
   const { route, problems } = examine(invocation, node)
   const info = describeMember(invocation, task.as ?? node, route)
-  if (!route || problems.length > 0) return { info, uses: [], work: () => Promise.reject(new Problems(problems)) }
+  if (!route || problems.length > 0) return failingJob(info, problems)
 
   const routed = { node, route, info }
   // A federated test that stores nothing never touches its nominal target.

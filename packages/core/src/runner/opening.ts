@@ -44,7 +44,11 @@ export async function withOpening<Options extends CommandOptions, Result>(
       vars: mappingOf('--vars', given.vars),
       env,
       versionCheck: given.versionCheck,
-      globals: { invocation_id: id, run_started_at: parseDateTime(startedAt.toISOString().replace('Z', '+00:00')), flags: fromJs(flags) },
+      globals: {
+        invocation_id: id,
+        run_started_at: parseDateTime(startedAt.toISOString().replace('Z', '+00:00')),
+        flags: fromJs(flags),
+      },
       onSecret: (secret) => redactor.add(secret),
     }
     const config = await loadProjectConfig(source)

@@ -79,9 +79,11 @@ export async function startJobs(
     const next = (): Position => ({ index: ++index, total: jobs.length })
     if (skipAll !== undefined) return jobs.map((job) => skipJob(invocation, job, skipAll, next()))
 
+    const parents: Map<string, string[]> =
+      order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(project.manifest, ids, order === 'graph-with-tests')
+    for (const job of jobs) if (job.doomed) parents.set(job.info.uniqueId, [])
     await runSchedule({
-      parents:
-        order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(project.manifest, ids, order === 'graph-with-tests'),
+      parents,
       jobs: byId,
       threads,
       stop: invocation.signal,

@@ -19,7 +19,11 @@ const vertices = fc.array(
 it('runs a job once, after its ancestors and within every limit, unless one of them failed', async () => {
   await fc.assert(
     fc.asyncProperty(vertices, async (drawn) => {
-      const graph = drawn.map((vertex, id) => ({ ...vertex, id, parents: id === 0 ? [] : vertex.parents.map((parent) => parent % id) }))
+      const graph = drawn.map((vertex, id) => ({
+        ...vertex,
+        id,
+        parents: id === 0 ? [] : vertex.parents.map((parent) => parent % id),
+      }))
       const ancestors: Set<number>[] = []
       for (const { parents } of graph) ancestors.push(new Set(parents.flatMap((parent) => [parent, ...ancestors[parent]!])))
       const jobsAbove = (id: number) => [...ancestors[id]!].filter((ancestor) => graph[ancestor]!.isJob)

@@ -27,7 +27,12 @@ export async function seedNode(invocation: Invocation, routed: RoutedNode, node:
   const { column_types: columnTypes, delimiter, encoding } = parsed.data
   // The manifest shows dbt's default, a comma, whether or not the project set it.
   const isSet = delimiter !== ',' || 'delimiter' in node.unrendered_config
-  const csv = { path: join(node.root_path, file), file, delimiter: (isSet && delimiter) || undefined, encoding: encoding ?? undefined }
+  const csv = {
+    path: join(node.root_path, file),
+    file,
+    delimiter: (isSet && delimiter) || undefined,
+    encoding: encoding ?? undefined,
+  }
   return {
     ...build,
     name: node.name,

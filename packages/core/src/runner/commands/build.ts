@@ -6,10 +6,9 @@ import { buildNode, runTest, storesFailures } from '../build-node.ts'
 import { federate } from '../duckdb-venue.ts'
 import { projectHooks, runHooks } from '../hooks.ts'
 import type { Invocation } from '../invocation.ts'
-import { describeMember, type Job, nodeJob } from '../jobs.ts'
+import { describeMember, faultyMemberJob, type Job, nodeJob } from '../jobs.ts'
 import { onEngine } from '../native-venue.ts'
 import { fromRuntime } from '../outcomes.ts'
-import { problemOf, Problems } from '../problems.ts'
 import type { NodeResult, RunSummary } from '../results.ts'
 import { finishRun, hasFailed, startJobs, warnNothingToDo } from '../run-jobs.ts'
 import { selectMembers } from '../selection.ts'
@@ -28,10 +27,7 @@ export type BuildCommand = keyof typeof buildCommands
 function unitTestJob(invocation: Invocation, test: UnitTest): Job {
   const { runtime, project } = invocation
   const model = project.manifest.nodes[test.depends_on.nodes[0] ?? '']
-  if (!model || test.dvt.errors.length > 0) {
-    const failure = new Problems(test.dvt.errors.map((error) => problemOf(error)))
-    return { info: describeMember(invocation, test), uses: [], work: () => Promise.reject(failure) }
-  }
+  if (!model || test.dvt.errors.length > 0) return faultyMemberJob(invocation, test)
   const job = nodeJob(invocation, model, {
     as: test,
     async work({ route, info }) {

@@ -6,10 +6,9 @@ import type { FreshnessOutcome } from '@dvt/runtime'
 import { artifactRun, saveManifest, timingOf } from '../artifacts.ts'
 import { federate } from '../duckdb-venue.ts'
 import type { Invocation } from '../invocation.ts'
-import { describeMember, type Job } from '../jobs.ts'
+import { describeMember, faultyMemberJob, type Job } from '../jobs.ts'
 import { onEngine } from '../native-venue.ts'
 import type { FreshnessOptions } from '../options.ts'
-import { Problems, problemsOf } from '../problems.ts'
 import type { NodeInfo, RunSummary } from '../results.ts'
 import { finishRun, warnNothingToDo } from '../run-jobs.ts'
 import { selectMembers } from '../selection.ts'
@@ -38,9 +37,7 @@ export async function freshness(invocation: Invocation<FreshnessOptions>): Promi
 
   function jobOf(source: SourceNode): Job {
     const info = describeMember(invocation, source)
-    if (source.dvt.errors.length > 0) {
-      return { info, uses: [], work: () => Promise.reject(new Problems(source.dvt.errors.flatMap((error) => problemsOf(error)))) }
-    }
+    if (source.dvt.errors.length > 0) return faultyMemberJob(invocation, source)
     const target = invocation.outputOf(source.dvt.connection)
     return {
       info,

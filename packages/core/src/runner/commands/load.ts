@@ -6,7 +6,7 @@ import type { TableCopy } from '../../lane/index.ts'
 import { displayName, type Path } from '../../router/index.ts'
 import { saveResults } from '../artifacts.ts'
 import type { Invocation } from '../invocation.ts'
-import { describeMember, type Job } from '../jobs.ts'
+import { describeMember, failingJob, type Job } from '../jobs.ts'
 import { relationInput } from '../lane-inputs.ts'
 import { fromLane } from '../outcomes.ts'
 import { problemsOf, Problems } from '../problems.ts'
@@ -92,8 +92,9 @@ export async function copyJobs(
         work: () => task.work(planned),
       })
     } catch (error) {
-      const failure = new Problems(problemsOf(error, { file: source.dvt.file, line: source.dvt.line }))
-      jobs.push({ info: describeMember(invocation, source), uses: [], work: () => Promise.reject(failure) })
+      jobs.push(
+        failingJob(describeMember(invocation, source), problemsOf(error, { file: source.dvt.file, line: source.dvt.line })),
+      )
     }
   }
   return jobs
