@@ -72,6 +72,8 @@ export interface RuntimeOptions {
   engine(type: string): Engine
   /** `selected_resources`. */
   selected?(): readonly string[]
+  /** Applied to the SQL that is written under target/. */
+  redact?(text: string): string
   onEvent(event: RuntimeEvent): void
 }
 

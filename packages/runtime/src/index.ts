@@ -1,2 +1,3 @@
 export type * from './api.ts'
 export { createRuntime } from './runtime.ts'
+export { templateLine } from './source-line.ts'

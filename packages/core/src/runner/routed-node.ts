@@ -1,12 +1,12 @@
 import { type Diagnostic, DvtError } from '@dvt/adapter-sdk'
 import type { ManifestNode } from '@dvt/project'
+import { templateLine } from '@dvt/runtime'
 
 import { displayName, isEphemeral, type Route } from '../router/index.ts'
 import type { Invocation } from './invocation.ts'
 import { memberOf } from './lane-inputs.ts'
 import { plainProblem, problemOf, Problems, problemsOf } from './problems.ts'
 import type { NodeInfo, Problem } from './results.ts'
-import { templateLine } from './source-line.ts'
 
 /** A node that has nothing wrong with it so far. */
 export interface RoutedNode {

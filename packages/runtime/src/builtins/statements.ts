@@ -30,7 +30,7 @@ export const statementMacros: Builtins = {
     ['name', 'message', 'code', 'rows_affected', 'res', 'caller'],
     async (context, name, message, code, rows, _, caller) => {
       const sql = str(await callValue(caller))
-      if (name === 'main' && context.node && context.execute) writeSql(context.run.project, context.node, 'run', sql)
+      if (name === 'main' && context.node && context.execute) writeSql(context.run, context.node, 'run', sql)
       const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
       if (!isNothing(name)) context.results.set(str(name), storedResult(response, new Table([], [], context.print)))
       return ''

@@ -134,7 +134,7 @@ const globals: Readonly<Record<string, (context: Context) => Value>> = {
     }),
   write: ({ run, node }) =>
     hostFunction('write', ['payload'], (payload) => {
-      if (node) writeSql(run.project, node, 'run', str(payload))
+      if (node) writeSql(run, node, 'run', str(payload))
       return ''
     }),
   load_result: ({ results }) => hostFunction('load_result', ['name'], (name) => results.get(str(name))),

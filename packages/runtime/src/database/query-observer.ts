@@ -2,6 +2,7 @@ import type { DvtError } from '@dvt/adapter-sdk'
 import type { ManifestNode } from '@dvt/project'
 
 import { Context } from '../context/context.ts'
+import { templateLine } from '../source-line.ts'
 import { manifestValue } from '../values/convert.ts'
 import type { Observer } from './database.ts'
 
@@ -34,11 +35,6 @@ function sourceLine(node: ManifestNode, sent: string, { sqlOffset }: DvtError): 
   const start = compiled ? sent.indexOf(compiled) : -1
   if (!compiled || sqlOffset === undefined || start < 0 || sqlOffset < start || sqlOffset > start + compiled.length)
     return undefined
-  const compiledLines = compiled.split('\n')
-  const lines = node.raw_code.split('\n')
-  const index = compiled.slice(0, sqlOffset - start).split('\n').length - 1
-  if (lines.length === compiledLines.length) return node.dvt.line + index
-  const text = compiledLines[index] ?? ''
-  const found = lines.indexOf(text)
-  return found >= 0 && found === lines.lastIndexOf(text) ? node.dvt.line + found : undefined
+  const line = templateLine(node.raw_code, compiled, sqlOffset - start)
+  return line === undefined ? undefined : node.dvt.line + line
 }

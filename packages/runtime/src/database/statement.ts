@@ -22,7 +22,7 @@ export interface Executed {
 export async function statement(context: Context, sql: string | Statements, options: StatementOptions = {}): Promise<Executed> {
   const { name, begin = true, maxRows } = options
   const text = typeof sql === 'string' ? sql : script(sql)
-  if (name === 'main' && context.node) writeSql(context.run.project, context.node, 'run', text)
+  if (name === 'main' && context.node) writeSql(context.run, context.node, 'run', text)
   const result = await context.database.query(text, { begin, maxRows })
   const executed = { response: Response.fromResult(result), table: Table.fromResult(result, context.print) }
   if (name) context.results.set(name, storedResult(executed.response, executed.table))

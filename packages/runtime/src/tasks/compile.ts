@@ -40,7 +40,7 @@ export async function compileNode(context: Context, node: ManifestNode): Promise
   node.compiled_code = sql
   node.extra_ctes = Array.from(ctes, ([id, text]) => ({ id, sql: text }))
   node.extra_ctes_injected = true
-  if (node.resource_type !== 'seed') writeSql(context.run.project, node, 'compiled', sql)
+  if (node.resource_type !== 'seed') writeSql(context.run, node, 'compiled', sql)
   return { sql, inputs: [...context.inputs] }
 }
 

@@ -4,12 +4,10 @@ import type { ManifestNode } from '@dvt/project'
 import type { Outcome } from '../api.ts'
 import { createIndexes, indexChanges } from '../builtins/indexes.ts'
 import type { Context } from '../context/context.ts'
-import { relationOf } from '../context/references.ts'
 import { ensureSchema } from '../database/relations.ts'
 import { fail } from '../errors.ts'
 import { finish, runPreHooks, targetOf } from '../materializations/lifecycle.ts'
 import { buildManaged } from '../materializations/managed.ts'
-import { buildTable } from '../materializations/table.ts'
 import { field, isNothing, own } from '../values/convert.ts'
 import { Relation } from '../values/relation.ts'
 import { Response } from '../values/response.ts'
@@ -37,18 +35,10 @@ export function mainResponse(context: Context): Outcome['adapterResponse'] & { _
   }
 }
 
-/** A view whose inputs the engine cannot reach from one is built as a table. The router has warned of it. */
-function viewIsPossible(compiled: Context, target: Relation): boolean {
-  return [...compiled.inputs].every((input) => compiled.native.viewCanRead(target.name, relationOf(compiled, input).name))
-}
-
 export async function runNode(context: Context, node: ManifestNode, sql?: string): Promise<Outcome> {
-  const target = targetOf(context, 'table')
-  await ensureSchema(context, target)
+  await ensureSchema(context, targetOf(context, 'table'))
   const prepared = await prepare(context, node, sql)
-  const { materialized } = node.config
-  if (materialized === 'view' && !viewIsPossible(context, target)) await prepared.database.noteCreated(await buildTable(prepared))
-  else await materialize(prepared, materialized === 'f_table' ? 'table' : materialized)
+  await materialize(prepared, node.config.materialized)
   const adapterResponse = mainResponse(prepared)
   return { status: 'success', message: adapterResponse._message, failures: null, adapterResponse }
 }
