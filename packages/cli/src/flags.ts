@@ -70,20 +70,19 @@ export const globalFlags = {
 }
 
 const resourceTypes = [
-  ...[
-    'model',
-    'seed',
-    'snapshot',
-    'test',
-    'unit_test',
-    'source',
-    'analysis',
-    'exposure',
-    'metric',
-    'semantic_model',
-    'saved_query',
-  ],
-  ...['default', 'all'],
+  'model',
+  'seed',
+  'snapshot',
+  'test',
+  'unit_test',
+  'source',
+  'analysis',
+  'exposure',
+  'metric',
+  'semantic_model',
+  'saved_query',
+  'default',
+  'all',
 ]
 
 const selection = { helpGroup: 'SELECTION' }

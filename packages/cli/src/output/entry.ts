@@ -19,5 +19,6 @@ export interface Entry {
 
 export function counted(count: number, noun: string): string {
   const plural = noun === 'analysis' ? 'analyses' : `${noun.replace(/y$/, 'ie')}s`
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`
+  // `toLocaleString` would load ICU's data, which costs every command tens of milliseconds.
+  return `${String(count).replaceAll(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`
 }

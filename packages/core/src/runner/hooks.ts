@@ -15,7 +15,12 @@ export function projectHooks({ project }: Invocation, moment: Moment): Operation
   const rank = (hook: OperationNode): number => Number(hook.package_name === project.config.name)
   return Object.values(project.manifest.nodes)
     .filter((node): node is OperationNode => node.resource_type === 'operation' && node.tags.includes(moment))
-    .toSorted((a, b) => rank(a) - rank(b) || a.package_name.localeCompare(b.package_name, 'en') || a.index - b.index)
+    .toSorted(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        Number(a.package_name > b.package_name) - Number(a.package_name < b.package_name) ||
+        a.index - b.index,
+    )
 }
 
 /** Runs the hooks on the default target, one by one. After a failure the rest are skipped. */
