@@ -34,7 +34,7 @@ export interface Adapter<Profile = unknown, Session extends Connection = Connect
   readonly parents?: readonly string[]
   /**
    * The output's fields, apart from those that every output has (`type`, `threads`, `read_only`, `connections`, `load_method`,
-   * `loader_schema`). Describe each, and wrap credentials in `secret`.
+   * `loader_schema`, `whole_query`). Describe each, and wrap credentials in `secret`.
    */
   readonly profile: z.ZodType<Profile>
   /** Other spellings of profile fields: `{ pass: 'password' }`. Default: none. */

@@ -32,9 +32,21 @@ export interface Connection {
    * releases it, or to undefined if it is held elsewhere. Default: only runs on one machine exclude each other.
    */
   tryLock?(key: string): Promise<(() => Promise<void>) | undefined>
+  /** Default: rows between two servers of this engine are decoded on the way. */
+  readonly relay?: Relay
   /** Stops the running statement on the server. Called while another call is pending. */
   cancel?(): Promise<void>
   close(): Promise<void>
+}
+
+/**
+ * Rows in the engine's own format, from one session to a table of the same column types in another. It stands in for the first load route.
+ * @unstable
+ */
+export interface Relay {
+  /** Calls `done` with the server's count of rows, before it ends. */
+  send(select: string, done: (rows: number) => void): AsyncIterable<Uint8Array>
+  receive(table: RelationName, columns: readonly string[], chunks: AsyncIterable<Uint8Array>): Promise<void>
 }
 
 export interface Transactions {

@@ -95,6 +95,8 @@ export interface LoadRoute<Profile = unknown, Session extends Connection = Conne
   readonly name: string
   /** Says why the route cannot be used, which is DVT030. Writes nothing. Default: it always can. */
   check?(context: RouteContext<Profile, Session>): Promise<{ readonly message: string; readonly fix: string } | undefined>
+  /** Whether `load` may be called several times to fill one staging table, so that a result can stream through. Default: false. */
+  readonly repeatable?: boolean
   /** Fills the staging table, and resolves to the number of rows that the engine acknowledged. A warning from the engine is a failure. */
   load(context: LoadContext<Profile, Session>): Promise<number>
 }

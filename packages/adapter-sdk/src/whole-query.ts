@@ -50,11 +50,21 @@ export interface ValueRules {
  */
 export interface QueryRules extends ValueRules {
   /** `apply('SUM', x)` writes the call, with its DISTINCT or OVER. The operand is undefined for `count(*)` and the ranks. */
-  aggregate(name: string, operand: SqlValue | undefined, type: LogicalType, apply: (name: string, argument: string) => string): Translation
+  aggregate(
+    name: string,
+    operand: SqlValue | undefined,
+    type: LogicalType,
+    apply: (name: string, argument: string) => string,
+  ): Translation
   /** The value in a form that groups, deduplicates and sorts as in DuckDB. */
   key(value: SqlValue): Translation
+  /** A text column's `width`. Default: unknown. */
+  width?(source: SourceColumn): number | undefined
   /** An ORDER BY item for a key. */
-  order(key: string, direction: { readonly descending: boolean; readonly nullsFirst: boolean; readonly nullable: boolean }): string
+  order(
+    key: string,
+    direction: { readonly descending: boolean; readonly nullsFirst: boolean; readonly nullable: boolean },
+  ): string
   /** `IS NOT DISTINCT FROM` between keys, in a form that the engine joins on quickly. */
   same(left: SqlValue, right: SqlValue): Translation
   /** The clause after ORDER BY. */

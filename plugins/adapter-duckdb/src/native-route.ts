@@ -7,6 +7,7 @@ import type { DuckdbProfile } from './profile.ts'
 /** The file is attached to the instance that computes the result, so one INSERT moves the rows. */
 export const nativeRoute: LoadRoute<DuckdbProfile> = {
   name: 'native',
+  repeatable: true,
   async load({ profile, staging, columns, data }) {
     const table = duckdbDialect.relation({ ...staging, database: staging.database ?? profile.database })
     const names = columns.map(({ name }) => duckdbDialect.names.quote(name))

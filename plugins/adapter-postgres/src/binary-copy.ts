@@ -66,6 +66,7 @@ function refusal(failure: PostgresFailure, columns: readonly TargetColumn[]): Dv
 
 export const binaryCopy: LoadRoute<PostgresProfile, PostgresSession> = {
   name: 'binary_copy',
+  repeatable: true,
   async load({ connection, staging, columns, data, signal }) {
     const names = columns.map(({ name }) => postgresDialect.names.quoteIfNeeded(name))
     const sent = `COPY ${postgresDialect.relation(staging)} (${names.join(', ')}) FROM STDIN (FORMAT binary)`

@@ -1,4 +1,4 @@
-import { postgresColumn, postgresError, postgresText } from '@dvt/adapter-kit'
+import { postgresColumn, postgresDialect, postgresError, postgresText } from '@dvt/adapter-kit'
 import { type ConnectContext, type Connection, engineError, type TextValue } from '@dvt/adapter-sdk'
 import type { Client, FieldDef, Connection as Wire } from 'pg'
 
@@ -74,6 +74,14 @@ export async function connect(profile: PostgresProfile, context: ConnectContext)
     query,
     read: ({ sql }) => ({ kind: 'csv', chunks: copyOut(client, sql) }),
     copyIn: (sql, chunks, explain) => copyIn(client, sql, chunks, explain),
+    relay: {
+      send: (select, done) => copyOut(client, select, 'binary', done),
+      async receive(table, columns, chunks) {
+        const names = columns.map(postgresDialect.names.quoteIfNeeded).join(', ')
+        const sent = `COPY ${postgresDialect.relation(table)} (${names}) FROM STDIN (FORMAT binary)`
+        await copyIn(client, sent, chunks, (error) => postgresError(error, { sent }))
+      },
+    },
     catalog: postgresCatalog(profile.database, fetch, types, query),
     transactions: {
       begin: async () => void (await send(client, 'BEGIN')),

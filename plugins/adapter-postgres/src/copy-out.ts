@@ -12,11 +12,16 @@ const prefix = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOC
 SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; COPY (`
 
 /**
- * Streams a SELECT as CSV. The server sends a message for each row, so chunks hold whole rows. This is written on the driver's own
+ * Streams a SELECT. The server sends a message for each row, so chunks hold whole rows. This is written on the driver's own
  * hooks because pg-copy-streams cuts chunks anywhere, and ends before the server has said that the statement succeeded.
  */
-export async function* copyOut(client: Client, select: string): AsyncGenerator<Uint8Array> {
-  const sent = `${prefix}${select}\n) TO STDOUT (FORMAT csv)`
+export async function* copyOut(
+  client: Client,
+  select: string,
+  format: 'csv' | 'binary' = 'csv',
+  done?: (rows: number) => void,
+): AsyncGenerator<Uint8Array> {
+  const sent = `${prefix}${select}\n) TO STDOUT (FORMAT ${format})`
   const socket = client.connection.stream
   const chunks = new Readable({ objectMode: true, highWaterMark: 4, read: () => socket.resume() })
   let chunk = Buffer.allocUnsafe(chunkBytes)
@@ -43,7 +48,9 @@ export async function* copyOut(client: Client, select: string): AsyncGenerator<U
         chunk.set(row, size)
         size += row.length
       },
-      handleCommandComplete() {},
+      handleCommandComplete({ text }: { text: string }) {
+        if (text.startsWith('COPY ')) done?.(Number(text.slice('COPY '.length)))
+      },
       handleReadyForQuery() {
         flush()
         chunks.push(null)

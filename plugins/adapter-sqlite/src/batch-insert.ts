@@ -42,6 +42,7 @@ function inUtf16(utf8: Uint8Array, bigEndian: boolean): Uint8Array {
 /** One INSERT takes a batch of rows as JSON, so values are never bound one by one. */
 export const batchInsert: LoadRoute<SqliteProfile, SqliteConnection> = {
   name: 'batch_insert',
+  repeatable: true,
   async load({ connection: { session }, staging, columns, data, signal }) {
     const names = columns.map(({ name }) => dialect.names.quote(name))
     const values = columns.map(({ type }, index) => (type.kind === 'bytes' ? `unhex(value ->> ${index})` : `value ->> ${index}`))

@@ -1,14 +1,28 @@
 export type Cell = string | number
 
 const regions = ['AFRICA', 'AMERICA', 'ASIA', 'EUROPE', 'MIDDLE EAST']
-const nations = `ALGERIA:0,ARGENTINA:1,BRAZIL:1,CANADA:1,EGYPT:4,ETHIOPIA:0,FRANCE:3,GERMANY:3,INDIA:2,INDONESIA:2,IRAN:4,IRAQ:4,JAPAN:2,\
+const nations =
+  `ALGERIA:0,ARGENTINA:1,BRAZIL:1,CANADA:1,EGYPT:4,ETHIOPIA:0,FRANCE:3,GERMANY:3,INDIA:2,INDONESIA:2,IRAN:4,IRAQ:4,JAPAN:2,\
 JORDAN:4,KENYA:0,MOROCCO:0,MOZAMBIQUE:0,PERU:1,CHINA:2,ROMANIA:3,SAUDI ARABIA:4,VIETNAM:2,RUSSIA:3,UNITED KINGDOM:3,UNITED STATES:1`
-  .split(',')
-  .map((nation) => nation.split(':'))
+    .split(',')
+    .map((nation) => nation.split(':'))
 /** The nations that the queries name, drawn more often so that every query has an answer at a small scale. */
 const namedNations = [2, 3, 6, 7, 8, 20]
 const colours = ['green', 'forest', 'Green', 'ivory', 'khaki', 'linen', 'navy', 'olive', 'peach', 'plum', 'rose', 'tan']
-const words = ['special', 'requests', 'Customer', 'Complaints', 'SPECIAL', 'quiet', 'parcels', 'late', 'final', 'bold', 'even', 'café']
+const words = [
+  'special',
+  'requests',
+  'Customer',
+  'Complaints',
+  'SPECIAL',
+  'quiet',
+  'parcels',
+  'late',
+  'final',
+  'bold',
+  'even',
+  'café',
+]
 const shipModes = ['AIR', 'MAIL', 'SHIP', 'AIR REG', 'RAIL', 'TRUCK', 'FOB']
 const dayMs = 86_400_000
 const firstDay = Date.UTC(1992, 0, 1) / dayMs
@@ -27,7 +41,8 @@ function drawsFor(table: number, key: number) {
   const pick = (items: readonly string[]): string => items[between(0, 3) === 0 ? 0 : between(0, items.length - 1)] ?? ''
   const nation = (): number => (between(0, 1) === 0 ? (namedNations[between(0, 5)] ?? 0) : between(0, 24))
   const remark = (): string => `${pick(words)} ${pick(words)} ${pick(words)}`
-  const phone = (nationKey: number): string => `${nationKey + 10}-${between(100, 999)}-${between(100, 999)}-${between(1000, 9999)}`
+  const phone = (nationKey: number): string =>
+    `${nationKey + 10}-${between(100, 999)}-${between(100, 999)}-${between(1000, 9999)}`
   return { between, pick, nation, remark, phone }
 }
 
@@ -62,14 +77,26 @@ export function tpchRows(scale: number) {
       const amounts = [quantity, money(cents), money(between(0, 10)), money(between(0, 8))]
       const dates = [shipped, placed + between(30, 90), received].map(date)
       const instruction = pick(['DELIVER IN PERSON', 'COLLECT COD', 'NONE', 'TAKE BACK RETURN'])
-      return [...keys, ...amounts, received > today ? 'N' : pick(['R', 'A']), status, ...dates, instruction, pick(shipModes), remark()]
+      return [
+        ...keys,
+        ...amounts,
+        received > today ? 'N' : pick(['R', 'A']),
+        status,
+        ...dates,
+        instruction,
+        pick(shipModes),
+        remark(),
+      ]
     })
     // A third of the customers never order.
     const drawn = between(1, customers)
     const priority = pick(['1-URGENT', '2-HIGH', '3-MEDIUM', '4-NOT SPECIFIED', '5-LOW'])
     const status = statuses.size > 1 ? 'P' : [...statuses].join()
     const customer = drawn % 3 === 0 ? drawn - 1 : drawn
-    return { head: [key, customer, status, money(total), date(placed), priority, numbered('Clerk', between(1, 1000)), 0, remark()], lines }
+    return {
+      head: [key, customer, status, money(total), date(placed), priority, numbered('Clerk', between(1, 1000)), 0, remark()],
+      lines,
+    }
   }
 
   return {
@@ -79,7 +106,9 @@ export function tpchRows(scale: number) {
       each(suppliers, (key) => {
         const { between, nation, phone, remark } = drawsFor(1, key)
         const home = nation()
-        return [[key, numbered('Supplier', key), `${key} Mill Lane`, home, phone(home), money(between(-99_999, 999_999)), remark()]]
+        return [
+          [key, numbered('Supplier', key), `${key} Mill Lane`, home, phone(home), money(between(-99_999, 999_999)), remark()],
+        ]
       }),
     customer: () =>
       each(customers, (key) => {
@@ -97,7 +126,19 @@ export function tpchRows(scale: number) {
         const container = `${pick(['MED', 'SM', 'LG', 'JUMBO'])} ${pick(['BOX', 'CASE', 'PKG', 'BAG', 'DRUM'])}`
         const size = between(0, 7) === 0 ? 15 : between(1, between(10, 50))
         const name = `${pick(colours)} ${pick(colours)}`
-        return [[key, name, `Manufacturer#${brand[0]}`, `Brand#${brand}`, type, size, container, money(retailCents(key)), remark().slice(0, 23).trim()]]
+        return [
+          [
+            key,
+            name,
+            `Manufacturer#${brand[0]}`,
+            `Brand#${brand}`,
+            type,
+            size,
+            container,
+            money(retailCents(key)),
+            remark().slice(0, 23).trim(),
+          ],
+        ]
       }),
     partsupp: () =>
       each(parts, (key) => {

@@ -17,7 +17,10 @@ export interface ConservativeOptions {
   readonly maxListLength?: number
 }
 
-const notConfirmed: Verdict = { kind: 'unsupported', why: 'this adapter pushes only tests that mean the same under every configuration' }
+const notConfirmed: Verdict = {
+  kind: 'unsupported',
+  why: 'this adapter pushes only tests that mean the same under every configuration',
+}
 
 /**
  * What is safe on any SQL engine, however it is configured: NULL tests; comparisons of integers, decimals and dates with constants;
@@ -50,7 +53,10 @@ export function conservativeConditions(options: ConservativeOptions): (condition
     const instant = Date.parse(`${value.replace('+00', '').replace(' ', 'T').slice(0, 23)}Z`)
     if (operator === '<>' || Number.isNaN(instant)) return undefined
     const bounds = [...(operator.startsWith('<') ? [] : [-1]), ...(operator.startsWith('>') ? [] : [2])].map((shift) => {
-      const text = new Date(instant + shift).toISOString().replace('T', ' ').replace('Z', type.kind === 'timestamptz' ? '+00' : '')
+      const text = new Date(instant + shift)
+        .toISOString()
+        .replace('T', ' ')
+        .replace('Z', type.kind === 'timestamptz' ? '+00' : '')
       const bound = literal(text, precise)
       return bound && `${name} ${shift < 0 ? '>=' : '<='} ${bound}`
     })
@@ -74,11 +80,13 @@ export function conservativeConditions(options: ConservativeOptions): (condition
     const ordered = isExactNumber(type) || type.kind === 'date'
     let sql: string | undefined
     if (condition.kind === 'in') {
-      if (ordered || (type.kind === 'text' && !condition.negated)) sql = membership(name, condition.values, type, condition.negated)
+      if (ordered || (type.kind === 'text' && !condition.negated))
+        sql = membership(name, condition.values, type, condition.negated)
     } else if (condition.right.kind === 'literal') {
       const { operator, right } = condition
       if (type.kind === 'timestamp' || type.kind === 'timestamptz') sql = timeRange(name, operator, right.value, type)
-      else if (ordered || (type.kind === 'text' && operator === '=')) sql = literal(right.value, type)?.replace(/^/, () => `${name} ${operator} `)
+      else if (ordered || (type.kind === 'text' && operator === '='))
+        sql = literal(right.value, type)?.replace(/^/, () => `${name} ${operator} `)
     }
     return sql === undefined ? notConfirmed : { kind: ordered && !nulled ? 'exact' : 'superset', sql }
   }

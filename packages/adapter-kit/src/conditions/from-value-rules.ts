@@ -50,7 +50,10 @@ export function conditionsFrom(rules: ConditionRules): (condition: Condition) =>
         }
         case 'cast': {
           const from = value(operand.operand, nullPasses)
-          const sql = accept(rules.call('cast', [from], type), () => `a cast from ${duckdbType(from.type)} to ${duckdbType(type)}`)
+          const sql = accept(
+            rules.call('cast', [from], type),
+            () => `a cast from ${duckdbType(from.type)} to ${duckdbType(type)}`,
+          )
           return { sql, type, castFrom: from.type }
         }
         case 'call': {
@@ -69,7 +72,8 @@ export function conditionsFrom(rules: ConditionRules): (condition: Condition) =>
     }
 
     function test(): string {
-      if (condition.kind === 'is-null') return `${nullness(condition.operand, !condition.negated)} IS ${condition.negated ? 'NOT ' : ''}NULL`
+      if (condition.kind === 'is-null')
+        return `${nullness(condition.operand, !condition.negated)} IS ${condition.negated ? 'NOT ' : ''}NULL`
       const left = value(condition.kind === 'compare' ? condition.left : condition.operand, false)
       const what = (): string => `this test on ${duckdbType(left.type)}`
       switch (condition.kind) {

@@ -26,7 +26,10 @@ export function keepsNumber(from: LogicalType, to: LogicalType): boolean {
 export function readAsStored({ type, readAs, inexact, unsettled }: SourceColumn): boolean {
   if (inexact !== undefined) return false
   if (readAs === undefined) return true
-  return !unsettled && (type.kind === 'integer' ? isExactNumber(readAs) : type.kind !== 'decimal' && duckdbType(readAs) === duckdbType(type))
+  return (
+    !unsettled &&
+    (type.kind === 'integer' ? isExactNumber(readAs) : type.kind !== 'decimal' && duckdbType(readAs) === duckdbType(type))
+  )
 }
 
 /** Whether every engine reads this text as DuckDB does: not `infinity`, a year before 1 or after 9999, or text with a NUL. */
@@ -54,7 +57,9 @@ export function inList(operand: string, values: readonly string[], negated = fal
 
 /** For `ESCAPE '!'`. A backslash would need escaping again in some engines' literals. */
 export function likePattern(pattern: readonly PatternPart[]): string {
-  return pattern.map((part) => (part.kind === 'text' ? part.text.replaceAll(/[!%_]/g, '!$&') : part.kind === 'any' ? '%' : '_')).join('')
+  return pattern
+    .map((part) => (part.kind === 'text' ? part.text.replaceAll(/[!%_]/g, '!$&') : part.kind === 'any' ? '%' : '_'))
+    .join('')
 }
 
 export interface NumberSpelling {
@@ -74,7 +79,10 @@ export function exactToDouble({ sql, type }: SqlValue, { double, truncate }: Num
 const ranks = new Set(['row_number', 'rank', 'dense_rank'])
 
 /** The aggregates of standard SQL, for an engine whose SUM of exact numbers is exact. `extreme` says what MIN and MAX can take. */
-export function standardAggregates(double: NumberSpelling['double'], extreme: (value: SqlValue) => boolean): QueryRules['aggregate'] {
+export function standardAggregates(
+  double: NumberSpelling['double'],
+  extreme: (value: SqlValue) => boolean,
+): QueryRules['aggregate'] {
   return (name, operand, _type, apply) => {
     if (!operand) return name === 'count_star' ? apply('COUNT', '*') : ranks.has(name) ? apply(name.toUpperCase(), '') : undefined
     const { sql, type } = operand
@@ -87,7 +95,9 @@ export function standardAggregates(double: NumberSpelling['double'], extreme: (v
       case 'avg': {
         // One rounding, of the unscaled sum over the scaled count. An engine's own AVG stops at some number of decimals.
         const unit = scaleOf(type) > 0 ? ` * 1${'0'.repeat(scaleOf(type))}.0` : ''
-        return summable ? `(${double(`(${apply('SUM', sql)}${unit})`)} / ${double(`(NULLIF(${apply('COUNT', sql)}, 0)${unit})`)})` : undefined
+        return summable
+          ? `(${double(`(${apply('SUM', sql)}${unit})`)} / ${double(`(NULLIF(${apply('COUNT', sql)}, 0)${unit})`)})`
+          : undefined
       }
       case 'min':
       case 'max':

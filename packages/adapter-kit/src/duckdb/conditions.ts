@@ -16,11 +16,14 @@ function call(name: string, operands: readonly SqlValue[], type: LogicalType): s
   if (name === 'cast') return `TRY_CAST(${all.join()} AS ${duckdbType(type)})`
   // The model might never reach a row that would raise here, so TRY makes it NULL.
   if (operators.has(name)) return `TRY(${all.length === 1 ? `${name} ${all.join()}` : all.join(` ${name} `)})`
+  if (name === 'struct_extract' && type.kind !== 'text') return `struct_extract(${all.join(', ')})`
   if (name === 'coalesce') return `COALESCE(${all.join(', ')})`
   return functions.has(name) ? `TRY("${name}"(${all.join(', ')}))` : undefined
 }
 
-export function duckdbCondition(spelling: Pick<Dialect, 'literal'> & { quoteIfNeeded(name: string): string }): Dialect['condition'] {
+export function duckdbCondition(
+  spelling: Pick<Dialect, 'literal'> & { quoteIfNeeded(name: string): string },
+): Dialect['condition'] {
   const { literal, quoteIfNeeded } = spelling
   return conditionsFrom({
     quoteIfNeeded,
@@ -33,7 +36,13 @@ export function duckdbCondition(spelling: Pick<Dialect, 'literal'> & { quoteIfNe
       return isMoment(type) && /_M?S$/.test(nativeType) ? `CAST(${reference} AS ${duckdbType(type)})` : reference
     },
     compare: (operator, left, right) => `${left.sql} ${operator} ${right.sql}`,
-    in: (operand, values, negated) => inList(operand.sql, values.map((value) => value.sql), negated),
-    like: (operand, pattern, negated) => `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${literal(likePattern(pattern), { kind: 'text' })} ESCAPE '!'`,
+    in: (operand, values, negated) =>
+      inList(
+        operand.sql,
+        values.map((value) => value.sql),
+        negated,
+      ),
+    like: (operand, pattern, negated) =>
+      `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${literal(likePattern(pattern), { kind: 'text' })} ESCAPE '!'`,
   })
 }

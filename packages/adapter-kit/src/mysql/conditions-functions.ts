@@ -94,7 +94,7 @@ function textCall(name: string, first: SqlValue, operands: readonly SqlValue[]):
 
 function momentCall(name: string, moment: SqlValue, amount: SqlValue | undefined): Translation {
   if (!amount && /^(?:year|quarter|month|day|hour|minute)$/.test(name)) return `EXTRACT(${name.toUpperCase()} FROM ${moment.sql})`
-  if (!amount) return undefined
+  if (!amount) return name === 'dayofweek' ? `(DAYOFWEEK(${moment.sql}) - 1)` : undefined
   const days = wholeLiteral(amount, -1e5) ?? /^0 months (-?\d{1,5}) days 0 /.exec(amount.literal ?? '')?.[1]
   if ((name !== '+' && name !== '-') || days === undefined) return undefined
   // Past 9999-12-31, a common stand-in for "never", the result is NULL.
@@ -119,6 +119,10 @@ export function mysqlCall(name: string, operands: readonly SqlValue[], type: Log
   if (name === 'cast') return cast(first, type)
   if (name === 'coalesce')
     return type.kind === 'json' ? undefined : `COALESCE(${operands.map((operand) => operand.sql).join(', ')})`
+  if ((name === 'greatest' || name === 'least') && second && operands.length === 2 && (isExactNumber(type) || isMoment(type))) {
+    // DuckDB's skip NULLs.
+    return `${name.toUpperCase()}(COALESCE(${first.sql}, ${second.sql}), COALESCE(${second.sql}, ${first.sql}))`
+  }
   if (name === 'date_trunc' && second && isMoment(second.type)) {
     const format = truncations.get(first.literal ?? '')
     return format && `CAST(DATE_FORMAT(${second.sql}, '${format}') AS ${type.kind === 'date' ? 'DATE' : 'DATETIME(6)'})`

@@ -10,6 +10,7 @@ const packetOverhead = 16
 export function insert(dialect: Dialect): LoadRoute<MysqlProfile, MysqlConnection> {
   return {
     name: 'insert',
+    repeatable: true,
     async load(context) {
       const { connection } = context
       // The server answers a longer statement by hanging up.

@@ -54,6 +54,7 @@ async function* packets(chunks: AsyncIterable<Uint8Array>, signal: AbortSignal):
 export function loadData(dialect: Dialect): LoadRoute<MysqlProfile, MysqlConnection> {
   return {
     name: 'load_data',
+    repeatable: true,
     async check({ connection }) {
       const { rows } = await connection.query('SELECT @@local_infile')
       if (rows[0]?.[0] === '1') return undefined

@@ -1,6 +1,6 @@
-import type { LogicalType, QueryRules, SqlValue } from '@dvt/adapter-sdk'
+import type { LogicalType, QueryRules, SqlValue, Translation } from '@dvt/adapter-sdk'
 
-import { isDouble, scaleOf, standardAggregates } from '../conditions/values.ts'
+import { isDouble, isMoment, scaleOf, standardAggregates } from '../conditions/values.ts'
 import { asCharacters, double } from './conditions-functions.ts'
 import { isOrdered, mysqlValues } from './conditions.ts'
 import type { MysqlFlavor } from './flavor.ts'
@@ -18,6 +18,14 @@ function raisingCall(name: string, [left, right]: readonly SqlValue[], type: Log
   if (right.literal !== undefined) return `(${left.sql} / ${right.sql})`
   // Dividing by zero gives NULL where DuckDB gives infinity or NaN, so an overflow is raised instead.
   return `(CASE WHEN ${right.sql} = 0 THEN EXP(1000 + ABS(${left.sql})) ELSE ${left.sql} / ${right.sql} END)`
+}
+
+/** A zero date cannot be extracted, but its year is 0 and other functions make it NULL. So it is made to raise an overflow. */
+function onRealDates(call: Translation, operands: readonly SqlValue[]): Translation {
+  const tests = operands.flatMap(({ sql, type, literal }) =>
+    isMoment(type) && literal === undefined ? `EXP(1000 * (MONTH(${sql}) * DAY(${sql}) = 0)) = 0` : [],
+  )
+  return typeof call === 'string' && tests.length > 0 ? `(CASE WHEN ${tests.join(' OR ')} THEN NULL ELSE ${call} END)` : call
 }
 
 function isKey({ type, width }: SqlValue): boolean {
@@ -52,9 +60,14 @@ export function mysqlWholeQuery(flavor: MysqlFlavor): QueryRules | undefined {
   if (flavor.name === 'mysql5') return undefined
   return {
     ...mysqlValues,
-    call: (name, operands, type) => mysqlValues.call(name, operands, type) ?? raisingCall(name, operands, type),
+    call: (name, operands, type) =>
+      onRealDates(mysqlValues.call(name, operands, type) ?? raisingCall(name, operands, type), operands),
     aggregate: standardAggregates(double, ({ type }) => isOrdered(type)),
     key: (value) => (isKey(value) ? value.sql : undefined),
+    width({ dbt, traits: { dataType, labels } = {} }) {
+      if (typeof labels !== 'object') return dbt?.charSize
+      return dataType === 'set' ? labels.join().length : Math.max(...labels.map((label) => label.length))
+    },
     // NULL sorts before every value.
     order: (key, { descending, nullsFirst, nullable }) =>
       `${nullable && nullsFirst === descending ? `${key} IS ${nullsFirst ? 'NOT ' : ''}NULL, ` : ''}${key}${descending ? ' DESC' : ''}`,

@@ -1,6 +1,15 @@
 import type { LogicalType, SqlValue, Translation } from '@dvt/adapter-sdk'
 
-import { exactToDouble, isDouble, isExactNumber, isMoment, isSafeDivision, keepsNumber, scaleOf, wholeLiteral } from '../conditions/values.ts'
+import {
+  exactToDouble,
+  isDouble,
+  isExactNumber,
+  isMoment,
+  isSafeDivision,
+  keepsNumber,
+  scaleOf,
+  wholeLiteral,
+} from '../conditions/values.ts'
 
 export function double(sql: string): string {
   return `CAST(${sql} AS float8)`
@@ -24,12 +33,15 @@ function cast(value: SqlValue, to: LogicalType): string | undefined {
   const { sql, type: from } = value
   if (keepsNumber(from, to)) return sql
   if (isExactNumber(from) && isExactNumber(to)) return `ROUND(${numeric(value)}, ${scaleOf(to)})`
-  if (isExactNumber(from) && isDouble(to)) return exactToDouble(value, { double, truncate: (inner) => `TRUNC(CAST(${inner} AS numeric))` })
+  if (isExactNumber(from) && isDouble(to))
+    return exactToDouble(value, { double, truncate: (inner) => `TRUNC(CAST(${inner} AS numeric))` })
   if (from.kind === 'float' && isDouble(to)) return double(sql)
   if (from.kind === 'boolean' && to.kind === 'integer') return `CAST(${sql} AS integer)`
   if (isMoment(from) && isMoment(to)) return fromClock(clock(value), to)
   // Floats, decimals and times print differently.
-  return to.kind === 'text' && ['integer', 'uuid', 'boolean'].includes(from.kind) ? `(CAST(${sql} AS text) COLLATE "C")` : undefined
+  return to.kind === 'text' && ['integer', 'uuid', 'boolean'].includes(from.kind)
+    ? `(CAST(${sql} AS text) COLLATE "C")`
+    : undefined
 }
 
 function numberCall(name: string, first: SqlValue, second: SqlValue | undefined): string | undefined {
@@ -69,14 +81,25 @@ function textCall(name: string, first: SqlValue, operands: readonly SqlValue[]):
     case 'lower':
     case 'upper':
       // Under "C" only ASCII changes case, and no other collation maps the rest as DuckDB does.
-      return { sql: `${name.toUpperCase()}(${first.sql} COLLATE "C")`, unless: `OCTET_LENGTH(${first.sql}) <> CHAR_LENGTH(${first.sql})` }
+      return {
+        sql: `${name.toUpperCase()}(${first.sql} COLLATE "C")`,
+        unless: `OCTET_LENGTH(${first.sql}) <> CHAR_LENGTH(${first.sql})`,
+      }
     default:
       return undefined
   }
 }
 
 const fields = new Map(
-  Object.entries({ year: 'YEAR', quarter: 'QUARTER', month: 'MONTH', day: 'DAY', hour: 'HOUR', minute: 'MINUTE', dayofweek: 'DOW' }),
+  Object.entries({
+    year: 'YEAR',
+    quarter: 'QUARTER',
+    month: 'MONTH',
+    day: 'DAY',
+    hour: 'HOUR',
+    minute: 'MINUTE',
+    dayofweek: 'DOW',
+  }),
 )
 
 function momentCall(name: string, moment: SqlValue, amount: SqlValue | undefined, type: LogicalType): string | undefined {

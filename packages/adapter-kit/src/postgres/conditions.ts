@@ -27,7 +27,9 @@ function column(source: SourceColumn, reference: string): string | undefined {
   if (readAs.kind === 'text') return textColumn(source, reference)
   if (traits?.['base'] === 'numeric' && source.readAs && isExactNumber(readAs)) return `ROUND(${reference}, ${scaleOf(readAs)})`
   if (!readAsStored(source)) return undefined
-  return traits?.['base'] === 'money' || traits?.['base'] === 'oid' ? `${reference}::${type.kind === 'integer' ? 'bigint' : 'numeric'}` : reference
+  return traits?.['base'] === 'money' || traits?.['base'] === 'oid'
+    ? `${reference}::${type.kind === 'integer' ? 'bigint' : 'numeric'}`
+    : reference
 }
 
 function literal(value: TextValue, type: LogicalType): string | undefined {
@@ -76,7 +78,8 @@ export const postgresValues: ValueRules = {
 
 /** A composite value IS NULL when all its fields are, and IS NOT NULL only when none is. */
 function nullness({ type, traits }: SourceColumn, reference: string): string {
-  const mayBeComposite = type.kind === 'text' && !traits?.['enum'] && !['text', 'varchar', 'bpchar', 'citext'].includes(String(traits?.['base']))
+  const mayBeComposite =
+    type.kind === 'text' && !traits?.['enum'] && !['text', 'varchar', 'bpchar', 'citext'].includes(String(traits?.['base']))
   return mayBeComposite ? `${reference}::text` : reference
 }
 

@@ -17,6 +17,8 @@ export interface Ingestion {
   readonly relation: string
   readonly signal: AbortSignal
   readonly onProgress: (rows: number, bytes: number) => void
+  /** Takes each part's rows once they are decoded, after which the table is emptied. Default: the table keeps them all. */
+  readonly drain?: (part: Pick<Ingested, 'table' | 'rows'>) => Promise<void>
 }
 
 /** A table or view in the workspace, with the columns under their own names. */
@@ -92,19 +94,22 @@ async function explained<T>(work: Promise<T>, raw: string, { workspace, columns,
 
 /** DuckDB reads one part while the next arrives, and no more than that wait on disk. */
 async function ingestParts(parts: AsyncIterable<Part>, ingestion: Ingestion): Promise<Ingested> {
-  const { workspace, columns, onProgress } = ingestion
+  const { workspace, columns, onProgress, drain } = ingestion
   const table = workspace.table('input')
   const select = decodedColumns(columns)
   let rows = 0
   let bytes = 0
   const insert = async (part: Part): Promise<void> => {
-    rows += await explained(workspace.run(`INSERT INTO ${table} SELECT ${select} FROM ${part.from}`), part.raw, ingestion)
+    const added = await explained(workspace.run(`INSERT INTO ${table} SELECT ${select} FROM ${part.from}`), part.raw, ingestion)
+    if (drain) await drain({ table, rows: added }).then(() => workspace.run(create))
+    rows += added
     bytes += part.bytes
     await removePath(part.path)
     onProgress(rows, bytes)
   }
   const definitions = columns.map(({ column }) => `${quoteName(column.name)} ${duckdbType(stagedType(column))}`)
-  let reading: Promise<unknown> = workspace.run(`CREATE TABLE ${table} (${definitions.join(', ')})`)
+  const create = `CREATE OR REPLACE TABLE ${table} (${definitions.join(', ')})`
+  let reading: Promise<unknown> = workspace.run(create)
   try {
     reading.catch(() => undefined)
     for await (const part of parts) {
@@ -131,5 +136,7 @@ async function ingestQuery(sql: string, ingestion: Ingestion): Promise<Ingested>
     ...ingestion,
     columns,
   })
-  return { table, rows: await workspace.count(table), bytes: 0 }
+  const rows = await workspace.count(table)
+  await ingestion.drain?.({ table, rows })
+  return { table, rows, bytes: 0 }
 }

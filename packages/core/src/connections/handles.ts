@@ -8,6 +8,8 @@ export interface OutputSettings {
   readonly readOnly: boolean
   readonly loadMethod: string | undefined
   readonly loaderSchema: string | undefined
+  /** Whether the engine may run whole models. Default: only if its adapter is verified as `real`. */
+  readonly wholeQuery?: boolean
 }
 
 interface Handle extends OutputSettings {

@@ -18,6 +18,7 @@ const commonFields = z.object({
   read_only: z.union([z.boolean(), z.stringbool()]).nullish(),
   load_method: z.string().nullish(),
   loader_schema: z.string().nullish(),
+  whole_query: z.union([z.boolean(), z.stringbool()]).nullish(),
 })
 
 const commonNames: ReadonlySet<string> = new Set(['type', 'connections', ...Object.keys(commonFields.shape)])
@@ -87,6 +88,7 @@ export function validateOutput(name: string, plugin: Plugin, fields: Fields, red
     readOnly: common.read_only ?? false,
     loadMethod: common.load_method ?? undefined,
     loaderSchema: common.loader_schema ?? undefined,
+    wholeQuery: common.whole_query ?? undefined,
   }
 }
 

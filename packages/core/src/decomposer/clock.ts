@@ -29,7 +29,9 @@ const unpinned = new RegExp(
 export function pinClock(sql: string, now: Date): readonly string[] {
   if (!readsClock.test(sql)) return []
   const instant = `TIMESTAMP '${now.toISOString().slice(0, -1)}'`
-  return Object.entries(clockFunctions).map(([name, type]) => `CREATE OR REPLACE TEMP MACRO "${name}"() AS CAST(${instant} AS ${type})`)
+  return Object.entries(clockFunctions).map(
+    ([name, type]) => `CREATE OR REPLACE TEMP MACRO "${name}"() AS CAST(${instant} AS ${type})`,
+  )
 }
 
 export function unpinnedFunction(sql: string): string | undefined {

@@ -30,7 +30,12 @@ export function asRange(operator: Comparison, left: Expression, right: Expressio
 }
 
 /** DuckDB casts the column to compare it with `now()` or `current_date - INTERVAL 30 DAY`. Its zone is UTC, so the digits stay. */
-function withoutWidening(operator: Comparison, moment: Expression & { kind: 'column' }, to: LogicalType, text: string): Expression | undefined {
+function withoutWidening(
+  operator: Comparison,
+  moment: Expression & { kind: 'column' },
+  to: LogicalType,
+  text: string,
+): Expression | undefined {
   const { type } = moment
   const nanoseconds = [type, to].some((side) => side.kind === 'timestamp' && side.nanoseconds)
   if (nanoseconds || (to.kind !== 'timestamp' && to.kind !== 'timestamptz')) return undefined

@@ -81,7 +81,10 @@ async function analyse({ database, fault }: Analyser, request: DecomposeRequest,
   }
 }
 
-async function pushDown(plan: Plan, inputs: readonly ModelInput[]): Promise<Pick<Decomposition, 'inputs' | 'keptLocal' | 'wholeQuery'>> {
+async function pushDown(
+  plan: Plan,
+  inputs: readonly ModelInput[],
+): Promise<Pick<Decomposition, 'inputs' | 'keptLocal' | 'wholeQuery'>> {
   const allReads = readsOf(plan)
   const reads = inputs.map((_, i) => allReads.filter((read) => read.scan.input === i))
   const needs = inputs.map((input, i) => needsOf(input, reads[i] ?? [], inputs))
@@ -92,6 +95,11 @@ async function pushDown(plan: Plan, inputs: readonly ModelInput[]): Promise<Pick
   return {
     inputs: needs.map(({ columns, where, limit }, i) => ({ columns, where, limit, narrowings: narrowings[i] ?? [] })),
     keptLocal: [...new Map(kept.map((item) => [item.condition, item])).values()],
-    wholeQuery: (engine) => translate(plan, inputs.map(({ columns }, i) => ({ columns, from: engine.from[i] ?? '' })), engine),
+    wholeQuery: (engine) =>
+      translate(
+        plan,
+        inputs.map(({ columns }, i) => ({ columns, from: engine.from[i] ?? '' })),
+        engine,
+      ),
   }
 }

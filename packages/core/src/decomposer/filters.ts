@@ -58,7 +58,12 @@ export function filterFor(expression: Expression, input: ModelInput, wanted = tr
   if (expression.kind === 'constant') return { sql: expression.value === String(wanted) ? '1 = 1' : noRows, exact: true }
   const match = patternMatch(expression)
   if (match) {
-    return onOperand(match.operand, input, (operand) => ({ kind: 'like', operand, pattern: match.pattern, negated: match.negated === wanted }))
+    return onOperand(match.operand, input, (operand) => ({
+      kind: 'like',
+      operand,
+      pattern: match.pattern,
+      negated: match.negated === wanted,
+    }))
   }
   const [first, second] = expression.kind === 'call' ? expression.operands : []
   if (expression.kind === 'call' && first) {
@@ -122,7 +127,9 @@ function operandOf(expression: Expression, input: ModelInput): Operand | string 
     case 'opaque':
       return `it uses ${expression.name}, which only DuckDB can evaluate`
     case 'constant':
-      return expression.value === null ? 'it computes with NULL' : { kind: 'literal', value: expression.value, type: expression.type }
+      return expression.value === null
+        ? 'it computes with NULL'
+        : { kind: 'literal', value: expression.value, type: expression.type }
     case 'column': {
       const { origin } = expression.column
       const column = origin.kind === 'input' ? input.columns[origin.column] : undefined
@@ -136,7 +143,9 @@ function operandOf(expression: Expression, input: ModelInput): Operand | string 
         operands.push(operand)
       }
       const { name, type } = expression
-      return name === 'cast' && operands[0] ? { kind: 'cast', operand: operands[0], type } : { kind: 'call', name, operands, type }
+      return name === 'cast' && operands[0]
+        ? { kind: 'cast', operand: operands[0], type }
+        : { kind: 'call', name, operands, type }
     }
   }
 }

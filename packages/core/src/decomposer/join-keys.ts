@@ -75,7 +75,8 @@ function removable(column: PlanColumn, plan: Plan): InputColumn | undefined {
       return source && removable(source, plan.child)
     }
     case 'join':
-      if (plan.left.outputs.includes(column)) return ['right', 'full'].includes(plan.type) ? undefined : removable(column, plan.left)
+      if (plan.left.outputs.includes(column))
+        return ['right', 'full'].includes(plan.type) ? undefined : removable(column, plan.left)
       return ['inner', 'right'].includes(plan.type) ? removable(column, plan.right) : undefined
     default:
       return undefined

@@ -15,7 +15,9 @@ function ingredients(expression: Expression): ReadonlySet<Ingredient> {
   const { origin } = column
   const found =
     ingredientsOfColumn.get(column) ??
-    (origin.kind === 'expression' ? ingredients(origin.expression) : new Set([origin.kind === 'input' ? origin.input : origin.kind]))
+    (origin.kind === 'expression'
+      ? ingredients(origin.expression)
+      : new Set([origin.kind === 'input' ? origin.input : origin.kind]))
   ingredientsOfColumn.set(column, found)
   return found
 }

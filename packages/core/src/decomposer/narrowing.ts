@@ -24,7 +24,9 @@ export async function chooseNarrowings(
   const tableRows = await Promise.all(
     inputs.map(async (input, i) => (involved.has(i) ? await input.estimateRows?.() : undefined) ?? rowsIfUnknown),
   )
-  const expected = tableRows.map((rows, i) => Math.min(needs[i]?.limit ?? Infinity, rows * (needs[i]?.where ? filterSelectivity : 1)))
+  const expected = tableRows.map((rows, i) =>
+    Math.min(needs[i]?.limit ?? Infinity, rows * (needs[i]?.where ? filterSelectivity : 1)),
+  )
   const chosen = inputs.map((): Narrowing[] => [])
   const pending = [...involved]
   for (;;) {

@@ -10,13 +10,16 @@ export interface Needs extends Omit<InputNeeds, 'narrowings'> {
 /** One extraction serves all of an input's reads: it has each one's columns, and the OR of their filters. */
 export function needsOf(input: ModelInput, reads: readonly Read[], inputs: readonly ModelInput[]): Needs {
   if (reads.length === 0) return { columns: [], limit: 0, keptLocal: [] }
-  const used = new Set(reads.flatMap((read) => read.scan.outputs.map(({ origin }) => (origin.kind === 'input' ? origin.column : -1))))
+  const used = new Set(
+    reads.flatMap((read) => read.scan.outputs.map(({ origin }) => (origin.kind === 'input' ? origin.column : -1))),
+  )
   const judged = reads.map((read) => read.conditions.map((condition) => ({ condition, ...filterFor(condition, input) })))
   const filters = judged.map(allOf)
   const [only] = filters.length === 1 ? filters : []
   const where = only && judged[0] ? [...new Set(judged[0].flatMap(({ sql }) => sql ?? []))].join(' AND ') : anyOf(filters).sql
   const keptLocal = judged.flat().flatMap(({ condition, why }) => {
-    const reason = why ?? (where ? undefined : `${input.table} is read again without a filter, and both reads share one extraction`)
+    const reason =
+      why ?? (where ? undefined : `${input.table} is read again without a filter, and both reads share one extraction`)
     return reason ? { condition: describeExpression(condition, inputs), why: reason } : []
   })
   return {

@@ -16,7 +16,8 @@ export function patternMatch(expression: Expression): PatternMatch | undefined {
   const [operand, ...rest] = expression.operands
   const texts = rest.map((item) => (item.kind === 'constant' && item.type.kind === 'text' ? item.value : null))
   const [text, escape] = texts
-  if (!operand || operand.kind === 'opaque' || operand.type.kind !== 'text' || typeof text !== 'string' || escape === null) return undefined
+  if (!operand || operand.kind === 'opaque' || operand.type.kind !== 'text' || typeof text !== 'string' || escape === null)
+    return undefined
   if (expression.name === '~~*' || expression.name === '!~~*') {
     // ILIKE is LIKE between lower-case forms. Beyond ASCII, JavaScript's are not DuckDB's.
     const lowered = /^\p{ASCII}*$/u.test(text) ? parseLike(text.toLowerCase(), '') : undefined

@@ -112,5 +112,7 @@ export function predicate(name: string, ...operands: readonly Expression[]): Exp
 }
 
 export function referenceTo(column: PlanColumn): Expression {
-  return column.type ? { kind: 'column', column, type: column.type } : { kind: 'opaque', name: 'a value of a special type', operands: [] }
+  return column.type
+    ? { kind: 'column', column, type: column.type }
+    : { kind: 'opaque', name: 'a value of a special type', operands: [] }
 }

@@ -60,6 +60,8 @@ export interface Query {
   readonly inputs: readonly Input[]
   /** `--full-refresh`, as the node's config leaves it: cached sources are read again. */
   readonly fullRefresh?: boolean
+  /** True for an `f_table`: if one engine holds all its inputs and can be shown to give the same rows, that engine runs it. */
+  readonly wholeQuery?: boolean
   readonly onEvent?: (event: LaneEvent) => void
 }
 

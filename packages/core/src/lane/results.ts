@@ -25,7 +25,11 @@ export interface NodePlan {
   readonly provisional: boolean
   readonly extractions: readonly PlannedExtraction[]
   readonly keptLocal: readonly KeptLocal[]
-  /** Null if an error came first. */
+  /** The SQL with which the source runs all of it, on the `whole_query` path. */
+  readonly wholeQuery?: string
+  /** Why it takes that path or does not, as a clause. Left out where the path was never in question. */
+  readonly why?: string
+  /** Null if an error came first, or if nothing moves. */
   readonly load: PlannedLoad | null
   readonly warnings: readonly Diagnostic[]
   readonly errors: readonly Diagnostic[]
@@ -44,7 +48,10 @@ export interface NodeOutcome {
   /** Rows loaded. */
   readonly rows: number
   readonly action: 'create' | 'replace' | 'append' | 'upsert'
-  readonly route: string
+  /** Null if no row left the target. */
+  readonly route: string | null
+  /** Set if it took the `whole_query` path. */
+  readonly wholeQuery?: boolean
   readonly extractions: readonly Extraction[]
 }
 

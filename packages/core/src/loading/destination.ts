@@ -3,6 +3,7 @@ import type { Column } from '@dvt/adapter-sdk'
 import type { Batch } from '../compute/evaluate.ts'
 import type { OnSchemaChange } from '../incremental/settings.ts'
 import type { NodeOutcome, PlannedLoad } from '../lane/results.ts'
+import type { Feed } from './feeds.ts'
 
 /** What is to become of a batch. `key` is empty where the model has none. */
 export type Write =
@@ -19,4 +20,6 @@ export interface Destination {
   plan(columns: readonly Column[], write: Write): Promise<PlannedLoad>
   /** Leaves the target with its old rows or its new ones. An error is `transient` only if the rows cannot have been published. */
   load(batch: Batch, write: Write): Promise<Omit<NodeOutcome, 'extractions'>>
+  /** Replaces the rows with those that a source computes. Left out where every row must pass through DuckDB. */
+  readonly loadFeed?: (feed: Feed) => Promise<Omit<NodeOutcome, 'extractions'>>
 }

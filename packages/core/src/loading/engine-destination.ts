@@ -66,6 +66,17 @@ export async function engineDestination({ handle, session, build, helpers }: Eng
     config: build.config,
   })
 
+  function published(action: PublishAction, rows: number): Omit<NodeOutcome, 'extractions'> {
+    if (action.kind === 'replace-relation' && action.dropViews.length > 0) {
+      job.emit({
+        kind: 'note',
+        message: `The columns of ${relation} changed, so these views were dropped: ${action.dropViews.map(shownName).join(', ')}.`,
+      })
+    }
+    job.emit({ kind: 'published', connection: handle.name, relation, rows })
+    return { rows, action: outcomes[action.kind], route: route.name }
+  }
+
   return {
     relation,
     hasTable: existing?.relation.kind === 'table',
@@ -75,7 +86,7 @@ export async function engineDestination({ handle, session, build, helpers }: Eng
       return { route: route.name, publish: dialect.publisher.method(requestFor(action, columns)), columns: types }
     },
     async load(batch, write) {
-      const { workspace, emit } = job
+      const { workspace } = job
       const anyRow: AnyRow = async (condition) =>
         (await workspace.value(`SELECT 1 FROM ${batch.table} WHERE ${condition} LIMIT 1`)) !== null
       const { action, columns } = await decide(batch.columns, write, anyRow)
@@ -86,14 +97,15 @@ export async function engineDestination({ handle, session, build, helpers }: Eng
         job.run.leftovers.making(helpers)
         await stageAndPublish(batch, { handle, session, route, request: requestFor(action, columns), columns }, job)
       }
-      if (action.kind === 'replace-relation' && action.dropViews.length > 0) {
-        emit({
-          kind: 'note',
-          message: `The columns of ${relation} changed, so these views were dropped: ${action.dropViews.map(shownName).join(', ')}.`,
-        })
-      }
-      emit({ kind: 'published', connection: handle.name, relation, rows: batch.rows })
-      return { rows: batch.rows, action: outcomes[action.kind], route: route.name }
+      return published(action, batch.rows)
+    },
+    async loadFeed(feed) {
+      const { action, columns } = await decide(feed.columns, { kind: 'replace', key: [] }, () => Promise.resolve(false))
+      job.run.leftovers.making(helpers)
+      return published(
+        action,
+        await stageAndPublish(feed, { handle, session, route, request: requestFor(action, columns), columns }, job),
+      )
     },
   }
 }

@@ -4,9 +4,11 @@ import type { Batch } from '../compute/evaluate.ts'
 import { stopIfCancelled } from '../compute/failures.ts'
 import type { EngineHandle } from '../connections/index.ts'
 import type { Job } from '../lane/job.ts'
+import type { Feed } from './feeds.ts'
 import { withFileStages } from './file-stages.ts'
 import { shownName } from './helper-names.ts'
 import { dropHelper } from './leftovers.ts'
+import { refuseAltered } from './refusals.ts'
 import { handOver } from './result-data.ts'
 import type { Outgoing } from './target-columns.ts'
 
@@ -18,8 +20,8 @@ export interface Load {
   readonly columns: readonly Outgoing[]
 }
 
-/** Fills a staging table, proves it whole, and takes its rows into the target. */
-export async function stageAndPublish(batch: Batch, load: Load, job: Job): Promise<void> {
+/** Fills a staging table, proves it whole, and takes its rows into the target. Resolves to their number. */
+export async function stageAndPublish(source: Batch | Feed, load: Load, job: Job): Promise<number> {
   const { handle, session } = load
   const { publisher } = handle.adapter.dialect
   const { relation: staging, statements } = publisher.createStaging(load.request)
@@ -45,10 +47,11 @@ export async function stageAndPublish(batch: Batch, load: Load, job: Job): Promi
 
   try {
     for (const sql of statements) await run(sql)
-    if (batch.rows > 0) await fill(batch, { ...load, request }, job)
+    const rows = await fill(source, { ...load, request }, job)
     stopIfCancelled(job.signal)
     for (const step of publisher.steps(request))
       await runStep(step).catch((error: unknown) => Promise.reject(inDoubt(error, request)))
+    return rows
   } finally {
     // The outcome is settled. A table that cannot be dropped now is swept by a later run.
     const mayExist = request.action.kind === 'replace-relation' ? [staging, request.spare] : [staging]
@@ -56,8 +59,24 @@ export async function stageAndPublish(batch: Batch, load: Load, job: Job): Promi
   }
 }
 
-async function fill(batch: Batch, { handle, session, route, request, columns: outgoing }: Load, job: Job): Promise<void> {
+async function fill(source: Batch | Feed, load: Load, job: Job): Promise<number> {
+  const { handle, session, request, columns } = load
   const { dialect } = handle.adapter
+  if (!('fill' in source) && source.rows === 0) return 0
+  const sendChecked = async (batch: Batch): Promise<void> => {
+    await refuseAltered(batch.table, columns, handle.name, job.workspace)
+    if (batch.rows > 0) await send(batch, load, job)
+  }
+  const rows =
+    'fill' in source
+      ? await source.fill({ ...load, relation: request.staging, send: sendChecked })
+      : await send(source, load, job).then(() => source.rows)
+  const counted = await session.query(dialect.select({ columns: ['count(*)'], from: dialect.relation(request.staging) }))
+  requireAgreement({ computed: rows, staged: Number(counted.rows[0]?.[0]) })
+  return rows
+}
+
+async function send(batch: Batch, { handle, session, route, request, columns: outgoing }: Load, job: Job): Promise<void> {
   const { staging, config } = request
   const on = { connection: handle.name, relation: shownName(request.target) }
   const staged = outgoing.map(({ from, column }) => ({
@@ -78,13 +97,15 @@ async function fill(batch: Batch, { handle, session, route, request, columns: ou
     signal: job.signal,
   }
   const acknowledged = await withFileStages(job.run.options, (stage) => route.load({ ...context, stage }))
+  requireAgreement({ computed: batch.rows, sent: taken(), acknowledged })
+}
 
-  const counted = await session.query(dialect.select({ columns: ['count(*)'], from: dialect.relation(staging) }))
-  const held = Number(counted.rows[0]?.[0])
-  if ([taken(), acknowledged, held].every((count) => count === batch.rows)) return
+function requireAgreement(counts: Readonly<Record<string, number>>): void {
+  if (new Set(Object.values(counts)).size === 1) return
+  const found = Object.entries(counts).map(([step, count]) => `${count} ${step}`)
   throw new DvtError({
     code: 'DVT036',
-    message: `Row counts disagree, so nothing was published: ${batch.rows} computed, ${taken()} sent, ${acknowledged} acknowledged, ${held} staged.`,
+    message: `Row counts disagree, so nothing was published: ${found.join(', ')}.`,
     fix: "Run again. If it repeats, look in the server's log, and report it.",
     fault: 'engine',
   })

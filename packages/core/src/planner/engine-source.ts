@@ -3,7 +3,7 @@ import type { CatalogColumn, Connection, ReadResult, SourceColumn } from '@dvt/a
 import { type Arriving, textDecoder } from '../compute/decoding.ts'
 import { quoteName, toText } from '../compute/duckdb-sql.ts'
 import { stopIfCancelled } from '../compute/failures.ts'
-import { ingest, type Ingested } from '../compute/ingest.ts'
+import { ingest, type Ingested, type Ingestion } from '../compute/ingest.ts'
 import { allTextRows } from '../compute/text-rows.ts'
 import type { EngineHandle } from '../connections/index.ts'
 import type { Job } from '../lane/job.ts'
@@ -22,7 +22,6 @@ export async function engineSource(input: Input, handle: EngineHandle, job: Job)
   const named = input.from.kind === 'relation' ? input.from.relation : undefined
   const from = input.from.kind === 'relation' ? dialect.relation(input.from.relation) : `(${input.from.sql}\n) dvt_input`
   const relation = named ? [named.schema, named.identifier].filter((part) => part !== undefined).join('.') : input.table
-  const on = { connection: handle.name, relation }
 
   async function describe(session: Connection): Promise<readonly CatalogColumn[]> {
     const { catalog } = session
@@ -40,7 +39,9 @@ export async function engineSource(input: Input, handle: EngineHandle, job: Job)
     sql: string,
     wanted: readonly SourceColumn[],
     { workspace, signal, emit, extractions }: Job,
+    { relation: shown = relation, drain }: Partial<Pick<Ingestion, 'relation' | 'drain'>> = {},
   ): Promise<Ingested> {
+    const on = { connection: handle.name, relation: shown }
     const arriving = (kind: ReadResult['kind']): Arriving[] =>
       wanted.map((column) => {
         const reading = dialect.readColumn(column)
@@ -56,7 +57,7 @@ export async function engineSource(input: Input, handle: EngineHandle, job: Job)
         try {
           const result = session.read({ sql, columns: wanted.length > 0 ? wanted : [rowMarker] })
           const columns = wanted.length > 0 ? arriving(result.kind) : [{ column: rowMarker }]
-          return await ingest(result, { workspace: branch, columns, relation, signal, onProgress })
+          return await ingest(result, { workspace: branch, columns, relation: shown, signal, onProgress, drain })
         } finally {
           signal.removeEventListener('abort', cancel)
         }
@@ -73,6 +74,11 @@ export async function engineSource(input: Input, handle: EngineHandle, job: Job)
     relation,
     columns,
     dialect,
+    engine: {
+      handle,
+      from: input.from.kind === 'relation' ? from : `(${input.from.sql}\n)`,
+      read: (query, wanted, reading, drain) => read(query.sql, wanted, reading, { relation: query.relation, drain }),
+    },
     ...(named && { estimateRows: () => handle.use('read', async ({ catalog }) => catalog.estimateRows?.(named)) }),
     async settle(wanted) {
       const settled = await handle.use('read', async ({ catalog }) => (await catalog.settleColumns?.(from, wanted)) ?? wanted)
@@ -92,7 +98,12 @@ export async function engineSource(input: Input, handle: EngineHandle, job: Job)
       const { table } = await read(sql, [column], lookup)
       return (await allTextRows(lookup.workspace, [toText(quoteName(column.name), column.type)], table))[0]?.[0] ?? null
     },
-    plan: (selection) => ({ ...on, columns: selection.columns.map(({ name }) => name), sql: statement(selection) }),
+    plan: (selection) => ({
+      connection: handle.name,
+      relation,
+      columns: selection.columns.map(({ name }) => name),
+      sql: statement(selection),
+    }),
     extract: (selection, extracting) => read(statement(selection), selection.columns, extracting),
   })
 

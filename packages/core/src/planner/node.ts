@@ -9,11 +9,13 @@ import type { Job } from '../lane/job.ts'
 import type { Input, LaneNode, Query } from '../lane/requests.ts'
 import type { NodeOutcome, NodePlan } from '../lane/results.ts'
 import type { Destination } from '../loading/destination.ts'
+import { feedOf, staysInPlace } from '../loading/feeds.ts'
 import { withDestination } from '../loading/open-destination.ts'
 import { openSource } from './open-source.ts'
 import { missingRelation, missingSources, openSources, planQuery } from './query-plan.ts'
 import { requireLoadable } from './result-columns.ts'
 import type { Source } from './source.ts'
+import { chooseWholeQuery, unlessSourceFails } from './whole-query.ts'
 
 export async function sqlOf({ sql }: Query, job: Job): Promise<string> {
   return singleSelect(typeof sql === 'string' ? sql : await sql(job.workspace))
@@ -57,6 +59,13 @@ export async function runNode(node: LaneNode, job: Job): Promise<NodeOutcome> {
     const { query, write, refine } = await prepare(node, await openSources(node.inputs, job), destination, job)
     // What can be refused without rows is refused before they are extracted.
     if (query.columns && query.reads.length > 0) await destination.plan(query.columns, write)
+    const { loadFeed } = destination
+    const { whole } = chooseWholeQuery(node, query)
+    const fed = whole && loadFeed && (await unlessSourceFails(whole, job, () => loadFeed(feedOf(whole, job))))
+    if (fed) {
+      const route = job.extractions.length > 0 ? fed.route : null
+      return { ...fed, route, wholeQuery: true, extractions: job.extractions }
+    }
     const batch = await evaluate(query, job, { keep: true })
     requireLoadable(batch.columns)
     return { ...(await destination.load(await refine(batch), write)), extractions: job.extractions }
@@ -85,7 +94,16 @@ export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> 
       const { query, write } = await prepare(node, sources, destination, job)
       const extractions = query.reads.filter(({ needs }) => needs.limit !== 0).map(({ source, needs }) => source.plan(needs))
       plan = { ...plan, extractions, keptLocal: query.keptLocal }
-      plan = { ...plan, load: await destination.plan(query.columns ?? [], write) }
+      const { whole, why } = destination.loadFeed ? chooseWholeQuery(node, query) : {}
+      const inPlace = whole && staysInPlace(whole, node.target.connection)
+      plan = {
+        ...plan,
+        why,
+        ...(whole && { wholeQuery: whole.sql, extractions: inPlace ? [] : [whole.extraction], keptLocal: [] }),
+      }
+      const load = await destination.plan(query.columns ?? [], write)
+      // Where nothing moves there is no load, but a publish that is not atomic must still be told.
+      plan = { ...plan, load: inPlace && load.publish !== 'non_atomic' ? null : load }
     })
     return plan
   } catch (error) {

@@ -22,6 +22,8 @@ export interface QueryPlan {
   readonly pinClock: readonly string[]
   /** Undefined if only running it will tell. */
   readonly columns: readonly CatalogColumn[] | undefined
+  /** Left out for SQL that reads no input. */
+  readonly translate?: Decomposition['wholeQuery']
 }
 
 /** Waits for all, so that no look-up is still running when the first failure ends the node. */
@@ -78,7 +80,14 @@ export async function planQuery(sql: string, opened: readonly Source[], job: Job
   }
   const reads = sources.flatMap((source, index) => (inputs[index] ? [{ source, needs: inputs[index] }] : []))
   const columns = result.kind === 'columns' ? boundColumns(result.columns) : undefined
-  return { sql, reads: await withoutUnreadable(sql, reads, job), keptLocal, pinClock, columns }
+  return {
+    sql,
+    reads: await withoutUnreadable(sql, reads, job),
+    keptLocal,
+    pinClock,
+    columns,
+    translate: decomposition.wholeQuery,
+  }
 }
 
 /** A column that cannot be read fails the node only if the SQL uses it, even when everything else is extracted. */

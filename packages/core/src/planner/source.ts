@@ -1,6 +1,7 @@
 import type { Dialect, SourceColumn, TextValue } from '@dvt/adapter-sdk'
 
-import type { Ingested } from '../compute/ingest.ts'
+import type { Ingested, Ingestion } from '../compute/ingest.ts'
+import type { EngineHandle } from '../connections/index.ts'
 import type { Job } from '../lane/job.ts'
 import type { Input } from '../lane/requests.ts'
 import type { PlannedExtraction } from '../lane/results.ts'
@@ -14,6 +15,14 @@ export interface Selection {
   readonly limit?: number
 }
 
+/** The engine behind a source, for a query that it runs whole. */
+export interface SourceEngine {
+  readonly handle: EngineHandle
+  /** The input's qualified name, or its SELECT in parentheses. */
+  readonly from: string
+  read(query: PlannedExtraction, columns: readonly SourceColumn[], job: Job, drain?: Ingestion['drain']): Promise<Ingested>
+}
+
 /** An input whose columns are known. Each kind of connection has its own; `openSource` picks one. */
 export interface Source {
   readonly input: Input
@@ -23,6 +32,8 @@ export interface Source {
   readonly columns: readonly SourceColumn[]
   /** Left out, it is asked for columns only. */
   readonly dialect?: Pick<Dialect, 'condition'>
+  /** Left out for files and cached tables. */
+  readonly engine?: SourceEngine
   estimateRows?(): Promise<number | undefined>
   /** The same source, with those of `columns` that were `unsettled` given their types. */
   settle(columns: readonly SourceColumn[]): Promise<Source>

@@ -20,7 +20,7 @@ export function fromRuntime({ status, message, failures, adapterResponse, batche
 
 export function movementOf(path: Path, loaded?: NodeOutcome): Movement {
   const extractions = loaded?.extractions.map(({ connection, relation, sql, rows }) => ({ connection, relation, sql, rows }))
-  return { path, route: loaded?.route ?? null, extractions: extractions ?? [] }
+  return { path: loaded?.wholeQuery ? 'whole_query' : path, route: loaded?.route ?? null, extractions: extractions ?? [] }
 }
 
 export function fromLane(path: Path, loaded: NodeOutcome): Outcome {

@@ -33,7 +33,8 @@ export async function renderQuery(
 ): Promise<Query & { readonly sql: string; readonly incremental: boolean }> {
   const { venue, query } = await federationOf(invocation, routed)
   const { sql } = await invocation.runtime.compile(routed.node, venue)
-  return { ...query(sql), sql, incremental: venue.isIncremental ?? false }
+  const wholeQuery = routed.route.materialized === 'f_table'
+  return { ...query(sql), sql, wholeQuery, incremental: venue.isIncremental ?? false }
 }
 
 export async function renderLaneNode(invocation: Invocation, routed: RoutedNode): Promise<LaneNode> {

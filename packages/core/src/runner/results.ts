@@ -106,6 +106,8 @@ export interface PlannedNode {
     readonly columns: readonly string[]
     readonly sql: string
   }[]
+  /** On the `whole_query` path, what the source runs. */
+  readonly sql?: string
   readonly kept_local: readonly { readonly condition: string; readonly why: string }[]
   /** Null when nothing moves. */
   readonly load: {

@@ -27,22 +27,32 @@ const plainTypes = new Map<string, LogicalType>([
 
 export function readType(json: JsonType | undefined): PlanType {
   if (!json) return undefined
-  const { alias, collation, width, scale = 0 } = json.type_info ?? {}
+  const { alias, collation, width, scale = 0, child_types: children = [] } = json.type_info ?? {}
   if (alias === 'JSON') return { kind: 'json' }
   if (alias || collation) return undefined
+  if (json.id === 'STRUCT') {
+    const fields = children.flatMap(({ first: name, second }) => {
+      const type = readType(second)
+      return type && name ? { name, type } : []
+    })
+    return fields.length > 0 && fields.length === children.length ? { kind: 'struct', fields } : undefined
+  }
   return json.id === 'DECIMAL' && width ? { kind: 'decimal', precision: width, scale } : plainTypes.get(json.id)
 }
 
 export function readConstant(json: JsonValue): Expression {
   const type = readType(json.type)
   const value = json.is_null ? null : type && constantText(json.value, type)
-  return type && value !== undefined ? { kind: 'constant', value, type } : { kind: 'opaque', name: `a ${json.type.id} constant`, operands: [] }
+  return type && value !== undefined
+    ? { kind: 'constant', value, type }
+    : { kind: 'opaque', name: `a ${json.type.id} constant`, operands: [] }
 }
 
 function constantText(value: JsonValue['value'], type: LogicalType): string | undefined {
   if (value === undefined) return undefined
   if (typeof value === 'boolean') return String(value)
-  if (typeof value === 'object' && 'months' in value) return `${value.months} months ${value.days} days ${value.micros} microseconds`
+  if (typeof value === 'object' && 'months' in value)
+    return `${value.months} months ${value.days} days ${value.micros} microseconds`
   const text = typeof value === 'object' ? String((BigInt(value.upper) << 64n) + BigInt(value.lower)) : value
   switch (type.kind) {
     case 'text':

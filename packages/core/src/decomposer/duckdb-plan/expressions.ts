@@ -50,7 +50,9 @@ export function readExpression(json: JsonExpression, scope: readonly PlanColumn[
     return predicate('and', predicate(from ? '>=' : '>', value, lower), predicate(to ? '<=' : '<', value, upper))
   }
   const name = callName(json)
-  return name && type ? { kind: 'call', name, operands, type } : { kind: 'opaque', name: name ?? json.type.toLowerCase(), operands }
+  return name && type
+    ? { kind: 'call', name, operands, type }
+    : { kind: 'opaque', name: name ?? json.type.toLowerCase(), operands }
 }
 
 function callName(json: JsonExpression): string | undefined {

@@ -36,6 +36,15 @@ export function readJoin(json: JsonOperator, left: Plan, right: Plan): Plan | un
   if (json.condition) conditions.push(readExpression(json.condition, both))
   const kept = mapped(left.outputs, json.left_projection_map)
   const added: readonly PlanColumn[] =
-    type === 'mark' ? [{ type: { kind: 'boolean' }, origin: { kind: 'subquery' } }] : mapped(right.outputs, json.right_projection_map)
-  return { kind: 'join', type, left, right, conditions, outputs: type === 'semi' || type === 'anti' ? kept : sideBySide(kept, added) }
+    type === 'mark'
+      ? [{ type: { kind: 'boolean' }, origin: { kind: 'subquery' } }]
+      : mapped(right.outputs, json.right_projection_map)
+  return {
+    kind: 'join',
+    type,
+    left,
+    right,
+    conditions,
+    outputs: type === 'semi' || type === 'anti' ? kept : sideBySide(kept, added),
+  }
 }

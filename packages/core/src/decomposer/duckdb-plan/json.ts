@@ -2,7 +2,13 @@
 
 export interface JsonType {
   readonly id: string
-  readonly type_info?: { readonly alias?: string; readonly collation?: string; readonly width?: number; readonly scale?: number }
+  readonly type_info?: {
+    readonly alias?: string
+    readonly collation?: string
+    readonly width?: number
+    readonly scale?: number
+    readonly child_types?: readonly { readonly first: string; readonly second: JsonType }[]
+  }
 }
 
 export interface JsonValue {

@@ -68,21 +68,27 @@ function readOperator(json: JsonOperator, children: readonly Plan[]): Plan | und
       if (json.grouping_functions?.length || sets.length > 1 || sets.some((set) => set.length !== groups.length)) {
         return { kind: 'other', name: 'GROUPING SETS', children, outputs: [] }
       }
-      const calls = expressions.map(
-        (item): PlanColumn => ({ type: readType(item.return_type), origin: { kind: 'aggregate', call: readAggregate(item, scope) } }),
-      )
+      const calls = expressions.map((item): PlanColumn => ({
+        type: readType(item.return_type),
+        origin: { kind: 'aggregate', call: readAggregate(item, scope) },
+      }))
       return { kind: 'aggregate', child, groups: groups.length, outputs: [...groups, ...calls] }
     }
     case 'LOGICAL_WINDOW': {
-      const calls = expressions.map(
-        (item): PlanColumn => ({ type: readType(item.return_type), origin: { kind: 'window', call: readWindowCall(item, scope) } }),
-      )
+      const calls = expressions.map((item): PlanColumn => ({
+        type: readType(item.return_type),
+        origin: { kind: 'window', call: readWindowCall(item, scope) },
+      }))
       return { kind: 'window', child, outputs: sideBySide(scope, calls) }
     }
     case 'LOGICAL_DISTINCT': {
-      const targets = new Set(readAll(json.distinct_targets ?? []).map((target) => (target.kind === 'column' ? target.column : undefined)))
+      const targets = new Set(
+        readAll(json.distinct_targets ?? []).map((target) => (target.kind === 'column' ? target.column : undefined)),
+      )
       const whole = json.distinct_type === 'DISTINCT' && !targets.has(undefined) && scope.every((column) => targets.has(column))
-      return whole ? { kind: 'distinct', child, outputs: scope } : { kind: 'other', name: 'DISTINCT ON', children, outputs: scope }
+      return whole
+        ? { kind: 'distinct', child, outputs: scope }
+        : { kind: 'other', name: 'DISTINCT ON', children, outputs: scope }
     }
     case 'LOGICAL_ORDER_BY':
       return { kind: 'order', child, keys: readSortKeys(json.orders, scope), outputs: mapped(scope, json.projections) }
@@ -102,7 +108,11 @@ function readOperator(json: JsonOperator, children: readonly Plan[]): Plan | und
 
 function readLimit({ limit_val: count, offset_val: offset }: JsonOperator, child: Plan): Plan | undefined {
   if (!count || !offset) return undefined
-  if (![count, offset].every((bound) => ['UNSET', 'CONSTANT_VALUE'].includes(bound.type) && Number.isSafeInteger(bound.constant_integer))) {
+  if (
+    ![count, offset].every(
+      (bound) => ['UNSET', 'CONSTANT_VALUE'].includes(bound.type) && Number.isSafeInteger(bound.constant_integer),
+    )
+  ) {
     return undefined
   }
   const rows = count.type === 'UNSET' ? undefined : count.constant_integer

@@ -16,7 +16,9 @@ export function quoted(name: string): string {
  * `LIKE 'x%'` becomes a byte range.
  */
 export function shadowSql(view: string, table: string, columns: readonly SourceColumn[]): string {
-  const casts = columns.map((column, i) => `CAST(reverse(c${i}) AS ${duckdbType(column.readAs ?? column.type)}) AS ${quoted(column.name)}`)
+  const casts = columns.map(
+    (column, i) => `CAST(reverse(c${i}) AS ${duckdbType(column.readAs ?? column.type)}) AS ${quoted(column.name)}`,
+  )
   return `CREATE OR REPLACE TABLE ${shadowSchema}.${table} (${columns.map((_, i) => `c${i} VARCHAR`).join(', ')});
     CREATE OR REPLACE VIEW ${view} AS SELECT ${casts.join(', ')} FROM ${shadowSchema}.${table} OFFSET 1`
 }

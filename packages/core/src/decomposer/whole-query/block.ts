@@ -66,7 +66,9 @@ export function keyOf(value: Value, { rules }: Writer): string {
 export function orderBy(order: readonly Ordering[] | undefined, writer: Writer): string {
   // A number alone in ORDER BY would be taken for a position.
   const keys = (order ?? []).filter(({ value }) => value.literal === undefined)
-  const items = keys.map(({ value, ...direction }) => writer.rules.order(keyOf(value, writer), { ...direction, nullable: value.nullable }))
+  const items = keys.map(({ value, ...direction }) =>
+    writer.rules.order(keyOf(value, writer), { ...direction, nullable: value.nullable }),
+  )
   return items.length > 0 ? ` ORDER BY ${items.join(', ')}` : ''
 }
 

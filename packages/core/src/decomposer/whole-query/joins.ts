@@ -15,7 +15,8 @@ export function joinBlock(plan: PlanOf<'join'>, leftBlock: Block, rightBlock: Bl
   const [firstPlan, secondPlan] = swapped ? [plan.right, plan.left] : [plan.left, plan.right]
   const [first, second] = swapped ? [rightBlock, leftBlock] : [leftBlock, rightBlock]
   const type = swapped ? 'left' : plan.type
-  if (type === 'single' && !isUniqueOn(plan.right, equatedColumns(plan))) throw new Untranslatable('a subquery that might return several rows')
+  if (type === 'single' && !isUniqueOn(plan.right, equatedColumns(plan)))
+    throw new Untranslatable('a subquery that might return several rows')
   const outer = type === 'left' || type === 'single' || type === 'full'
   // An expression such as COALESCE(x, 0) must be computed before an outer join adds its NULLs.
   const computes = outer && secondPlan.outputs.some((column) => !valueIn(second.scope, column).bare)
@@ -37,7 +38,8 @@ export function joinBlock(plan: PlanOf<'join'>, leftBlock: Block, rightBlock: Bl
     }
     case 'full': {
       const { fullJoins } = writer.rules
-      if (fullJoins === 'none' || (fullJoins === 'equi' && equatedColumns(plan).length === 0)) throw new Untranslatable('this FULL JOIN')
+      if (fullJoins === 'none' || (fullJoins === 'equi' && equatedColumns(plan).length === 0))
+        throw new Untranslatable('this FULL JOIN')
       return { from: `${left.from} FULL JOIN ${on(conditions)}`, joined: true, where: [], scope: nullable(scope) }
     }
     case 'semi':
@@ -61,7 +63,8 @@ function markValue(conditions: readonly Expression[], scope: Scope, right: Block
   const [test, another] = conditions.filter((condition) => !isTie(condition))
   const type = { kind: 'boolean' } as const
   if (!test) return { sql: `(${exists(right, ties)})`, type, nullable: false }
-  const [sought, found] = test.kind === 'call' && /^[<=>]+$/.test(test.name) ? test.operands.map((side) => valueOf(side, scope, writer)) : []
+  const [sought, found] =
+    test.kind === 'call' && /^[<=>]+$/.test(test.name) ? test.operands.map((side) => valueOf(side, scope, writer)) : []
   if (another || !sought || !found) throw new Untranslatable('IN over several columns')
   const whenTrue = exists(right, [...ties, valueOf(test, scope, writer).sql])
   const unknown = [
@@ -88,7 +91,8 @@ function equatedColumns({ conditions, left, right }: PlanOf<'join'>): readonly P
 
 function widenedColumn(expression: Expression): PlanColumn | undefined {
   if (expression.kind === 'column') return expression.column
-  const [operand] = expression.kind === 'call' && expression.name === 'cast' && expression.type.kind === 'integer' ? expression.operands : []
+  const [operand] =
+    expression.kind === 'call' && expression.name === 'cast' && expression.type.kind === 'integer' ? expression.operands : []
   return operand?.kind === 'column' && operand.type.kind === 'integer' ? operand.column : undefined
 }
 
@@ -102,7 +106,9 @@ function isUniqueOn(plan: Plan, columns: readonly PlanColumn[]): boolean {
     case 'project':
       return isUniqueOn(
         plan.child,
-        columns.flatMap(({ origin }) => (origin.kind === 'expression' && origin.expression.kind === 'column' ? origin.expression.column : [])),
+        columns.flatMap(({ origin }) =>
+          origin.kind === 'expression' && origin.expression.kind === 'column' ? origin.expression.column : [],
+        ),
       )
     default:
       return false

@@ -58,14 +58,21 @@ export function blockOf(plan: Plan, writer: Writer): Block {
     }
     case 'order': {
       const child = blockOf(plan.child, writer)
-      return { ...child, order: plan.keys.map(({ expression, ...rest }) => ({ ...rest, value: valueOf(expression, child.scope, writer) })) }
+      return {
+        ...child,
+        order: plan.keys.map(({ expression, ...rest }) => ({ ...rest, value: valueOf(expression, child.scope, writer) })),
+      }
     }
     case 'limit': {
       const child = blockOf(plan.child, writer)
       return closed(child, plan.outputs, writer, `${orderBy(child.order, writer)} ${writer.rules.limit(plan.count, plan.offset)}`)
     }
     case 'union':
-      return unionBlock(plan.children.map((child) => selectOf(child, writer)), plan.outputs, writer)
+      return unionBlock(
+        plan.children.map((child) => selectOf(child, writer)),
+        plan.outputs,
+        writer,
+      )
     case 'values':
       return valuesBlock(plan, writer)
     case 'with': {
@@ -77,7 +84,11 @@ export function blockOf(plan: Plan, writer: Writer): Block {
       const definition = writer.definitions.get(plan.definition)
       if (!definition) throw new Untranslatable('a recursive CTE')
       const alias = writer.alias()
-      return { from: `${definition.name} AS ${alias}`, where: [], scope: scopeOf(plan.outputs, columnsOf(alias, definition.values)) }
+      return {
+        from: `${definition.name} AS ${alias}`,
+        where: [],
+        scope: scopeOf(plan.outputs, columnsOf(alias, definition.values)),
+      }
     }
     case 'other':
       throw new Untranslatable(plan.name)
@@ -102,10 +113,11 @@ function scanBlock({ input, outputs }: PlanOf<'scan'>, writer: Writer): Block {
     if (!source) return { sql: '1', type: { kind: 'integer', bits: 32, signed: true }, literal: '1', nullable: false }
     const type = source.readAs ?? source.type
     const reference = `${alias}.${writer.quoteIfNeeded(source.name)}`
-    if (source.onInvalid === 'null') throw new Untranslatable(`${source.name}, whose invalid values become NULL only as they are extracted`)
+    if (source.onInvalid === 'null')
+      throw new Untranslatable(`${source.name}, whose invalid values become NULL only as they are extracted`)
     const sql = exact(writer.rules.column(source, reference), `${source.name} (${source.nativeType}) read as ${duckdbType(type)}`)
     // NOT NULL in a catalog is not relied on: it may be unenforced, or be a view's guess.
-    return { sql, type, column: { source, reference }, nullable: true, bare: true, width: source.dbt?.charSize }
+    return { sql, type, column: { source, reference }, nullable: true, bare: true, width: writer.rules.width?.(source) }
   })
   return { from: `${table?.from} AS ${alias}`, where: [], scope: scopeOf(outputs, values) }
 }
@@ -122,7 +134,9 @@ const mostListedRows = 200
 
 function valuesBlock({ rows, outputs }: PlanOf<'values'>, writer: Writer): Block {
   if (rows.length > mostListedRows) throw new Untranslatable('a long VALUES list')
-  const nulls = outputs.map((column): Expression => (column.type ? { kind: 'constant', value: null, type: column.type } : referenceTo(column)))
+  const nulls = outputs.map((column): Expression =>
+    column.type ? { kind: 'constant', value: null, type: column.type } : referenceTo(column),
+  )
   const selects = (rows.length > 0 ? rows : [nulls]).map((row) => {
     const values = row.map((expression) => valueOf(expression, new Map(), writer))
     return { sql: `SELECT ${selectList(values.map(({ sql }) => sql))}`, values }

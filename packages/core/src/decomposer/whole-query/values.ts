@@ -41,7 +41,8 @@ export function valueOf(expression: Expression, scope: Scope, writer: Writer): V
     return { sql, type, literal: value ?? undefined, nullable: value === null, width: value?.length ?? 0 }
   }
   const match = patternMatch(expression)
-  if (match) return test(exact(rules.like(valueOf(match.operand, scope, writer), match.pattern, match.negated), 'this LIKE pattern'))
+  if (match)
+    return test(exact(rules.like(valueOf(match.operand, scope, writer), match.pattern, match.negated), 'this LIKE pattern'))
   const { name } = expression
   const [subject, ...list] = expression.operands
   if (name === 'in' && subject && list.some((item) => item.kind !== 'constant' || item.value === null)) {
@@ -51,7 +52,10 @@ export function valueOf(expression: Expression, scope: Scope, writer: Writer): V
   const standard = logic(name, operands, type) ?? comparison(name, operands, writer)
   if (standard) return standard
   const types = operands.map((operand) => duckdbType(operand.type)).join(', ')
-  const sql = exact(rules.call(name, operands, type), name === 'cast' ? `a cast from ${types} to ${duckdbType(type)}` : `${name}(${types})`)
+  const sql = exact(
+    rules.call(name, operands, type),
+    name === 'cast' ? `a cast from ${types} to ${duckdbType(type)}` : `${name}(${types})`,
+  )
   const [first] = operands
   const cast = name === 'cast' ? first : undefined
   return { sql, type, nullable: cast?.nullable ?? true, castFrom: cast?.type, width: widthOf(name, operands) }
@@ -72,10 +76,16 @@ function logic(name: string, operands: readonly Value[], type: LogicalType): Val
     case 'is null':
       return test(`${first.sql} IS NULL`, false)
     case 'constant_or_null':
-      return { sql: `(CASE WHEN ${rest.map(({ sql }) => `${sql} IS NOT NULL`).join(' AND ')} THEN ${first.sql} END)`, type, nullable: true }
+      return {
+        sql: `(CASE WHEN ${rest.map(({ sql }) => `${sql} IS NOT NULL`).join(' AND ')} THEN ${first.sql} END)`,
+        type,
+        nullable: true,
+      }
     case 'case': {
       const isResult = (i: number): boolean => i % 2 === 1 || i === operands.length - 1
-      const parts = operands.map((operand, i) => (isResult(i) ? `${i % 2 === 1 ? 'THEN' : 'ELSE'} ${operand.sql}` : `WHEN ${truthOf(operand)}`))
+      const parts = operands.map((operand, i) =>
+        isResult(i) ? `${i % 2 === 1 ? 'THEN' : 'ELSE'} ${operand.sql}` : `WHEN ${truthOf(operand)}`,
+      )
       return { sql: `(CASE ${parts.join(' ')} END)`, type, nullable: true, width: widest(operands.filter((_, i) => isResult(i))) }
     }
     default:
@@ -110,6 +120,7 @@ export function given(conditions: readonly Expression[], scope: Scope): Scope {
     if (expression.kind === 'call' && expression.name === 'cast') expression.operands.forEach(present)
     if (expression.kind === 'column') known.set(expression.column, { ...valueIn(scope, expression.column), nullable: false })
   }
-  for (const condition of conditions) if (condition.kind === 'call' && isComparison(condition.name)) condition.operands.forEach(present)
+  for (const condition of conditions)
+    if (condition.kind === 'call' && isComparison(condition.name)) condition.operands.forEach(present)
   return known
 }
