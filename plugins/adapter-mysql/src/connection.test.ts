@@ -118,13 +118,6 @@ for (const { type, adapter, server } of family) {
       await expect(connection.query('\n\nselect 1,\n  from x')).rejects.toMatchObject({ code: 'DVT401', sqlOffset: 14 })
     })
 
-    if (type === 'mysql5')
-      test('says that there are no CTEs', async () => {
-        const connection = await connect(db().profile)
-        const sql = 'create table t as\nwith one as (select 1) select * from one'
-        await expect(connection.query(sql)).rejects.toMatchObject({ code: 'DVT401', fix: expect.stringContaining('no WITH') })
-      })
-
     test('sends no local file, whatever SQL asks for', async () => {
       const connection = await connect(db().profile)
       await connection.query('create table taken (line text)')
@@ -151,6 +144,18 @@ for (const { type, adapter, server } of family) {
     })
   })
 }
+
+const oldest = family.find(({ type }) => type === 'mysql5')!.server
+
+describe.skipIf(oldest.missing)(oldest.title('MySQL 5.7'), () => {
+  const db = databaseOn(oldest)
+
+  test('says that there are no CTEs', async () => {
+    const connection = await connect(db().profile)
+    const sql = 'create table t as\nwith one as (select 1) select * from one'
+    await expect(connection.query(sql)).rejects.toMatchObject({ code: 'DVT401', fix: expect.stringContaining('no WITH') })
+  })
+})
 
 describe('a server that does not answer', () => {
   const profile = { type: 'mysql', server: '127.0.0.1', username: 'dvt', schema: 'shop' }

@@ -109,8 +109,17 @@ for (const { type, adapter, server } of family) {
       await bench.load(table('typed'), `select ${types.map((name, index) => `cast(null as ${name}) as c${index}`).join(', ')}`)
       const columns = await (await connect(db().profile)).catalog.columns(table('typed'))
       expect(columns.map(({ nativeType }) => nativeType.replace(/ character set.*/, ''))).toEqual([
-        ...['tinyint(1)', 'tinyint unsigned', 'int', 'decimal(39,0)', 'decimal(32,30)', 'float', 'longtext', 'longblob'],
-        ...['time(6)', 'timestamp(6) null', 'char(36)'],
+        'tinyint(1)',
+        'tinyint unsigned',
+        'int',
+        'decimal(39,0)',
+        'decimal(32,30)',
+        'float',
+        'longtext',
+        'longblob',
+        'time(6)',
+        'timestamp(6) null',
+        'char(36)',
       ])
     })
 
