@@ -106,7 +106,12 @@ export function writeRunResults(
   })
 }
 
-export function writeSourceFreshness(project: Pick<Project, 'config'>, run: ArtifactRun, freshness: SourceFreshness, path = 'sources.json'): void {
+export function writeSourceFreshness(
+  project: Pick<Project, 'config'>,
+  run: ArtifactRun,
+  freshness: SourceFreshness,
+  path = 'sources.json',
+): void {
   writeArtifact(project, run, path, { metadata: artifactMetadata('sources/v3', run), ...freshness })
 }
 

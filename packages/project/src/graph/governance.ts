@@ -2,10 +2,10 @@ import type { Diagnostic } from '@dvt/adapter-sdk'
 
 import { toJson } from '../artifacts/json.ts'
 import { asDict, asList, asText, asTexts, pushTo, type Dict } from '../data.ts'
-import { walkParentsFirst } from './edges.ts'
 import { didYouMean, fault, warning } from '../faults.ts'
 import type { Manifest } from '../manifest/manifest.ts'
 import type { ModelNode, TestNode } from '../manifest/nodes.ts'
+import { walkParentsFirst } from './edges.ts'
 import { placeOf } from './link.ts'
 
 /** Checks groups and deprecation dates, and infers each model's primary key. */

@@ -26,9 +26,16 @@ const knownKeys =
 /** Drafts by `<type>.<name of the file>`, over all packages. A name may have several, if all but one are disabled. */
 export type DraftIndex = Map<string, Draft[]>
 
+/** Files named like `orders_v2` are also listed under `orders` and this. */
+const ANY_VERSION = '_v*'
+
 export function indexDrafts(drafts: readonly Draft[]): DraftIndex {
   const index: DraftIndex = new Map()
-  for (const draft of drafts) pushTo(index, `${draft.node.resource_type}.${draft.node.name}`, draft)
+  for (const draft of drafts) {
+    const key = `${draft.node.resource_type}.${draft.node.name}`
+    pushTo(index, key, draft)
+    if (/_v\d[^_]*$/.test(key)) pushTo(index, key.replace(/_v\d[^_]*$/, ANY_VERSION), draft)
+  }
   return index
 }
 
@@ -39,11 +46,9 @@ function lookUp({ owner }: Parsing, index: DraftIndex, type: string, name: strin
 
 /** Without its properties a node could be built with the wrong config, or on the wrong connection. */
 export function blameNodes(parsing: Parsing, index: DraftIndex, { error, names }: BrokenFile): void {
-  const named = new Set(names.map(({ section, name }) => `${typeOfSection[section]}.${name}`))
-  for (const [key, drafts] of index) {
-    if (!named.has(key) && !named.has(key.replace(/_v[^_]+$/, ''))) continue
-    for (const { node, owner } of drafts) if (owner === parsing.owner) node.dvt.errors.push(error)
-  }
+  const keys = names.map(({ section, name }) => `${typeOfSection[section]}.${name}`)
+  const drafts = new Set(keys.flatMap((key) => [key, key + ANY_VERSION]).flatMap((key) => index.get(key) ?? []))
+  for (const { node, owner } of drafts) if (owner === parsing.owner) node.dvt.errors.push(error)
 }
 
 export function patchNodes(parsing: Parsing, index: DraftIndex, entry: Entry): void {
@@ -78,7 +83,9 @@ export function patchNodes(parsing: Parsing, index: DraftIndex, entry: Entry): v
 }
 
 function warnOfNoNode(parsing: Parsing, index: DraftIndex, { name, place }: Entry, type: string): void {
-  const names = [...index.keys()].filter((key) => key.startsWith(`${type}.`)).map((key) => key.slice(type.length + 1))
+  const names = [...index.keys()]
+    .filter((key) => key.startsWith(`${type}.`) && !key.endsWith(ANY_VERSION))
+    .map((key) => key.slice(type.length + 1))
   const message = `These properties describe a ${type} "${name}" that does not exist.${didYouMean(name, names)}`
   parsing.warnings.push(warning('describes-nothing', message, 'Correct the name or the section, or remove the entry.', place))
 }
