@@ -8,6 +8,7 @@ import { build } from 'esbuild'
 
 import { pageBundles } from './page-bundles.mjs'
 import { builtManifest, readPackage, workspacePlugins } from './plugins.mjs'
+import { startUp } from './start-up.mjs'
 
 const root = fileURLToPath(new URL('../..', import.meta.url))
 const out = resolve(parseArgs({ options: { out: { type: 'string' } } }).values.out ?? join(root, 'dist'))
@@ -36,7 +37,7 @@ await build({
   external: [readPackage(root).dependencies, ...plugins.map((plugin) => plugin.drivers)].flatMap(Object.keys),
   // Bundled CommonJS still calls `require` for Node's own modules.
   banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
-  plugins: [pageBundles],
+  plugins: [pageBundles, startUp],
   logLevel: 'warning',
 })
 
