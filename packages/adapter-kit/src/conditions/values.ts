@@ -80,7 +80,7 @@ const ranks = new Set(['row_number', 'rank', 'dense_rank'])
 
 /** The aggregates of standard SQL, for an engine whose SUM of exact numbers is exact. `extreme` says what MIN and MAX can take. */
 export function standardAggregates(
-  double: NumberSpelling['double'],
+  spelling: NumberSpelling,
   extreme: (value: SqlValue) => boolean,
 ): QueryRules['aggregate'] {
   return (name, operand, _type, apply) => {
@@ -93,11 +93,10 @@ export function standardAggregates(
       case 'sum':
         return summable ? apply('SUM', sql) : undefined
       case 'avg': {
-        // One rounding, of the unscaled sum over the scaled count. An engine's own AVG stops at some number of decimals.
-        const unit = scaleOf(type) > 0 ? ` * 1${'0'.repeat(scaleOf(type))}.0` : ''
-        return summable
-          ? `(${double(`(${apply('SUM', sql)}${unit})`)} / ${double(`(NULLIF(${apply('COUNT', sql)}, 0)${unit})`)})`
-          : undefined
+        // An engine's own AVG stops at some number of decimals. DuckDB divides the sum, as a double, by the count.
+        const sum = { sql: apply('SUM', sql), type: type.kind === 'decimal' ? { ...type, precision: 38 } : type }
+        const dividend = summable ? exactToDouble(sum, spelling) : undefined
+        return dividend && `(${dividend} / ${spelling.double(`NULLIF(${apply('COUNT', sql)}, 0)`)})`
       }
       case 'min':
       case 'max':

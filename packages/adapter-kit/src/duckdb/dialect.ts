@@ -67,6 +67,8 @@ export const duckdbDialect: Dialect = defineDialect({
   readColumn: (column) => {
     const name = duckdbDialect.names.quoteIfNeeded(column.name)
     const type = printedType(column.type)
+    // Text is read in place, and would bring its column's collation into the model. No cast removes one.
+    if (column.nativeType === 'VARCHAR') return { select: `decode(encode(${name}))` }
     return {
       select: column.nativeType === type || column.inexact ? name : `cast(${name} as ${type})`,
     }

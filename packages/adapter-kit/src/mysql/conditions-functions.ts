@@ -7,6 +7,7 @@ import {
   isMoment,
   isSafeDivision,
   keepsNumber,
+  type NumberSpelling,
   scaleOf,
   wholeLiteral,
 } from '../conditions/values.ts'
@@ -15,6 +16,8 @@ import {
 export function double(sql: string): string {
   return `(${sql} * 1e0)`
 }
+
+export const numbers: NumberSpelling = { double, truncate: (sql) => `TRUNCATE(${sql}, 0)` }
 
 /** Text is handled as its UTF-8 bytes, since every collation of 5.7 ignores trailing spaces. */
 export function asBytes(utf8: string): string {
@@ -34,7 +37,7 @@ function cast(value: SqlValue, to: LogicalType): string | undefined {
   const { sql, type: from } = value
   if (keepsNumber(from, to) || (from.kind === 'boolean' && to.kind === 'integer')) return sql
   if (isExactNumber(from) && isExactNumber(to)) return `ROUND(${sql}, ${scaleOf(to)})`
-  if (isExactNumber(from) && isDouble(to)) return exactToDouble(value, { double, truncate: (inner) => `TRUNCATE(${inner}, 0)` })
+  if (isExactNumber(from) && isDouble(to)) return exactToDouble(value, numbers)
   if (from.kind === 'float' && isDouble(to)) return double(sql)
   // Sessions are in UTC.
   if (isMoment(from) && isMoment(to)) return `CAST(${sql} AS ${to.kind === 'date' ? 'DATE' : 'DATETIME(6)'})`

@@ -1,7 +1,7 @@
 import type { LogicalType, QueryRules, SqlValue, Translation } from '@dvt/adapter-sdk'
 
 import { isDouble, isMoment, scaleOf, standardAggregates } from '../conditions/values.ts'
-import { asCharacters, double } from './conditions-functions.ts'
+import { asCharacters, double, numbers } from './conditions-functions.ts'
 import { isOrdered, mysqlValues } from './conditions.ts'
 import type { MysqlFlavor } from './flavor.ts'
 
@@ -62,7 +62,7 @@ export function mysqlWholeQuery(flavor: MysqlFlavor): QueryRules | undefined {
     ...mysqlValues,
     call: (name, operands, type) =>
       onRealDates(mysqlValues.call(name, operands, type) ?? raisingCall(name, operands, type), operands),
-    aggregate: standardAggregates(double, ({ type }) => isOrdered(type)),
+    aggregate: standardAggregates(numbers, ({ type }) => isOrdered(type)),
     key: (value) => (isKey(value) ? value.sql : undefined),
     width({ dbt, traits: { dataType, labels } = {} }) {
       if (typeof labels !== 'object') return dbt?.charSize

@@ -7,6 +7,7 @@ import {
   isMoment,
   isSafeDivision,
   keepsNumber,
+  type NumberSpelling,
   scaleOf,
   wholeLiteral,
 } from '../conditions/values.ts'
@@ -14,6 +15,8 @@ import {
 export function double(sql: string): string {
   return `CAST(${sql} AS float8)`
 }
+
+export const numbers: NumberSpelling = { double, truncate: (sql) => `TRUNC(CAST(${sql} AS numeric))` }
 
 /** Arithmetic on `numeric` cannot overflow, and so cannot raise. */
 function numeric({ sql }: SqlValue): string {
@@ -34,7 +37,7 @@ function cast(value: SqlValue, to: LogicalType): string | undefined {
   if (keepsNumber(from, to)) return sql
   if (isExactNumber(from) && isExactNumber(to)) return `ROUND(${numeric(value)}, ${scaleOf(to)})`
   if (isExactNumber(from) && isDouble(to))
-    return exactToDouble(value, { double, truncate: (inner) => `TRUNC(CAST(${inner} AS numeric))` })
+    return exactToDouble(value, numbers)
   if (from.kind === 'float' && isDouble(to)) return double(sql)
   if (from.kind === 'boolean' && to.kind === 'integer') return `CAST(${sql} AS integer)`
   if (isMoment(from) && isMoment(to)) return fromClock(clock(value), to)

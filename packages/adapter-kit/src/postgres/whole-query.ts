@@ -1,7 +1,7 @@
 import type { LogicalType, QueryRules, SqlValue } from '@dvt/adapter-sdk'
 
 import { isDouble, standardAggregates } from '../conditions/values.ts'
-import { double } from './conditions-functions.ts'
+import { double, numbers } from './conditions-functions.ts'
 import { inByteOrder, isOrdered, postgresValues } from './conditions.ts'
 import { postgresStorage } from './types.ts'
 
@@ -22,7 +22,7 @@ function typed({ sql, type }: SqlValue): string {
   return `CAST(${sql} AS ${postgresStorage({ name: '', type }).nativeType})`
 }
 
-const aggregate = standardAggregates(double, ({ type }) => isOrdered(type) && !['boolean', 'uuid', 'bytes'].includes(type.kind))
+const aggregate = standardAggregates(numbers, ({ type }) => isOrdered(type) && !['boolean', 'uuid', 'bytes'].includes(type.kind))
 
 export const postgresWholeQuery: QueryRules = {
   ...postgresValues,
