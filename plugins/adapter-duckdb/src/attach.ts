@@ -45,6 +45,11 @@ function attachSql({ name, file, writable, options = [] }: Database): string {
 }
 
 function requireNoClash(database: Database, attached: Iterable<Database>): void {
+  const isBuiltIn = /^(temp|system|main)$/i.test(database.name) || (/^memory$/i.test(database.name) && database.file !== inMemory)
+  if (isBuiltIn) {
+    const message = `${database.label} would be named '${database.name}', which DuckDB keeps for itself.`
+    throw profileError(message, "Give it another 'database', or 'alias' under attach.")
+  }
   for (const other of attached) {
     const sameName = other.name.toLowerCase() === database.name.toLowerCase()
     if (sameName && other.file !== database.file) {

@@ -66,6 +66,7 @@ describe('a DuckDB file', () => {
   it('is refused if it is something else, or if its name is taken', async () => {
     writeFileSync(join(projectDir, 'notes.duckdb'), 'some notes')
     await expect(open({ path: 'notes.duckdb' })).rejects.toMatchObject({ code: 'DVT104', transient: false })
+    await expect(open({ path: 'temp.duckdb' })).rejects.toThrow('keeps for itself')
     await rows({ path: 'dev/shop.duckdb' }, 'select 1')
     await expect(open({ path: 'prod/shop.duckdb' })).rejects.toThrow("both named 'shop'")
     expect(await rows({ path: 'prod/shop.duckdb', database: 'prod' }, 'select current_database()')).toEqual([['prod']])

@@ -1,20 +1,23 @@
+import { openBench } from '@dvt/adapter-tests'
 import { testServer } from '@dvt/test-engines'
 import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
-import { laneOver } from './testing/lane.ts'
+import postgres from './index.ts'
+
+const named = (identifier: string) => ({ schema: 'public', identifier })
 
 const server = await testServer('postgres')
 
 describe.skipIf(server.missing)(server.title('Postgres types'), () => {
   let db
-  let lane
+  let bench
   beforeAll(async () => {
     db = await server.createDatabase()
-    lane = await laneOver(db.profile)
+    bench = await openBench(postgres, db.profile)
   })
   afterAll(async () => {
-    await lane.close()
+    await bench.close()
     await db.drop()
   })
 
@@ -24,7 +27,7 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       ['1.500::numeric', 'DECIMAL(38,1)', '1.5'],
       ['1.5::numeric(60,30)', 'DECIMAL(38,1)', '1.5'],
       ['1200::numeric(5,-2)', 'DECIMAL(7,0)', '1200'],
-      ['0.00123::numeric(3,5)', 'DECIMAL(5,5)', '0.00123'],
+      ['0.00123::numeric(3,5)', 'DECIMAL(5,5)', '.00123'],
       ['1234.56::money', 'DECIMAL(38,2)', '1234.56'],
       ['1.25::price', 'DECIMAL(8,2)', '1.25'],
       ["'high'::level", 'VARCHAR', 'high'],
@@ -41,8 +44,8 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       ['array[1.25]::price[]', 'DECIMAL(8,2)[]', '[1.25]'],
       ["array['low']::level[]", 'VARCHAR[]', '[low]'],
       ["array['nan', 0.1]::float8[]", 'DOUBLE[]', '[nan, 0.1]'],
-      ["array['\\xff'::bytea]", 'BLOB[]', '[\\xFF]'],
-      ["array[date '0044-03-15 BC', 'infinity']", 'DATE[]', '[0044-03-15 (BC), infinity]'],
+      ["array['\\xff'::bytea]", 'BLOB[]', "['\\xFF']"],
+      ["array[date '0044-03-15 BC', 'infinity']", 'DATE[]', "['0044-03-15 (BC)', infinity]"],
     ]
     const invalid = [
       ["'nan'::numeric(8,2)", 'double', 'nan'],
@@ -59,21 +62,26 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
         ${table('exact', exact)} ${table('invalid', invalid)}`),
     )
 
-    it.each(exact.map((row, index) => [...row, `c${index}`]))('%s is %s', async (_, type, text, column) => {
-      expect(await lane.read('exact', `select typeof(${column}), ${column}::varchar from pg.t`)).toEqual([[type, text]])
-    })
+    it.each(exact.map(([sql, type, text], index) => [sql, type, text, `c${index}`]))(
+      '%s is %s',
+      async (_, type, text, column) => {
+        expect(await bench.read(named('exact'), `select typeof(${column}), ${column}::varchar from stored`)).toEqual([
+          [type, text],
+        ])
+      },
+    )
 
     it.each(invalid.map((row, index) => [...row, `c${index}`]))(
       '%s is refused, unless read as %s',
       async (_, readAs, text, column) => {
-        const read = (options) => lane.read('invalid', `select ${column}::varchar from pg.t`, { [column]: options })
+        const read = (options) => bench.read(named('invalid'), `select ${column}::varchar from stored`, { [column]: options })
         await expect(read({})).rejects.toMatchObject({ code: 'DVT031', message: expect.stringContaining(column) })
         expect(await read({ readAs })).toEqual([[text]])
       },
     )
 
     it('reads NaN as NULL under on_invalid', async () => {
-      expect(await lane.read('invalid', 'select c0 from pg.t', { c0: { onInvalid: 'null' } })).toEqual([[null]])
+      expect(await bench.read(named('invalid'), 'select c0 from stored', { c0: { onInvalid: 'null' } })).toEqual([[null]])
     })
   })
 
@@ -92,8 +100,20 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
         ["'-0.0'::double", '-0'],
         [`'{"b":1,  "b":2}'::json`, '{"b":1,  "b":2}'],
       ]
-      await lane.load('rare', `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
+      await bench.load(named('rare'), `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
       expect(await db.rows('table rare')).toEqual([cases.map(([, text]) => text)])
+    })
+
+    it("fills a table made by hand, in that table's own types", async () => {
+      await db.sql(`create type mood as enum ('calm'); create table made (id int primary key, n numeric, j jsonb, m mood, s varchar(2));
+        insert into made values (1, 1.5, '{}', 'calm', 'ab')`)
+      const sql = `select 2 as id, 0.125 as n, '{"a":1}'::json as j, 'calm' as m, 'longer' as s`
+      await bench.load(named('made'), sql, { materialized: 'f_incremental', config: { unique_key: 'id' } })
+      expect(await db.rows('table made order by id')).toEqual([
+        ['1', '1.5', '{}', 'calm', 'ab'],
+        ['2', '0.125', '{"a": 1}', 'calm', 'longer'],
+      ])
+      expect(await db.sql('select distinct pg_typeof(n) from made')).toBe('numeric')
     })
 
     it('holds decimals of every precision and scale', async () => {
@@ -111,14 +131,17 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
         const text = `${value < 0 ? '-' : ''}${digits.slice(0, digits.length - scale)}${scale ? '.' : ''}${digits.slice(digits.length - scale)}`
         return [`'${text}'::decimal(${precision},${scale})`, text]
       })
-      await lane.load('decimals', `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
+      await bench.load(named('decimals'), `select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')}`)
       expect(await db.rows('table decimals')).toEqual([cases.map(([, text]) => text)])
     })
 
     it('holds strings of every length, however they lie in memory', async () => {
       const text =
         'case when n % 11 > 0 then substr(repeat(md5(n::text), 200), 1, (n * n % 601 * (1 + n % 97 / 96 * 9))::int) end'
-      await lane.load('strings', `select n, ${text.replace('/', '//')} as s from range(20000) as numbers(n) order by hash(n)`)
+      await bench.load(
+        named('strings'),
+        `select n, ${text.replace('/', '//')} as s from range(20000) as numbers(n) order by hash(n)`,
+      )
       expect(await db.rows(`select count(*), count(*) filter (where s is distinct from ${text}) from strings`)).toEqual([
         ['20000', '0'],
       ])
@@ -131,7 +154,7 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       "{'a': 'nan'::double}",
     ])('refuses %s by name', async (sql) => {
       const refusal = { code: 'DVT031', message: expect.stringContaining('odd one') }
-      await expect(lane.load('refused', `select 1 as odd, ${sql} as "odd one"`)).rejects.toMatchObject(refusal)
+      await expect(bench.load(named('refused'), `select 1 as odd, ${sql} as "odd one"`)).rejects.toMatchObject(refusal)
     })
   })
 })

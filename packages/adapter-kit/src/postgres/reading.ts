@@ -35,7 +35,7 @@ export function postgresReading(name: string, column: SourceColumn): ColumnReadi
   const base = column.traits?.['base']
   // Money prints in the server's locale.
   const value = base === 'money' ? `${name}::numeric${type.kind === 'list' ? '[]' : ''}` : name
-  if (readAs.kind === 'text') return { select: value }
+  if (readAs.kind === 'text') return { select: type.kind === 'boolean' ? `${name}::text` : value }
   if (type.kind !== 'list') {
     // COPY's `t` and `f`, `NaN` and `Infinity` all cast as they are.
     const plain = readAs === type && type.kind !== 'bytes' && respell('', type, column) === ''

@@ -6,6 +6,8 @@ import {
   type PatternPart,
   quoteText,
   type RelationName,
+  type Row,
+  standardLiteral,
 } from '@dvt/adapter-sdk'
 import { expect } from 'vitest'
 
@@ -58,24 +60,49 @@ function trials(column: CatalogColumn, name: string, values: readonly string[]):
   ]
 }
 
+/** A table as the catalog describes it and as it is extracted, with `id` first. */
+interface Extracted {
+  readonly table: RelationName
+  readonly columns: readonly CatalogColumn[]
+  readonly rows: readonly Row[]
+}
+
+async function extract(bench: Bench, table: RelationName): Promise<Extracted> {
+  const wanted = ['id', ...cases.map(columnOf)]
+  const columns = await bench.session(async ({ catalog }) => {
+    const found = (await catalog.columns(table)).filter((column) => wanted.includes(column.name.toLowerCase()))
+    return catalog.settleColumns?.(bench.dialect.relation(table), found) ?? found
+  })
+  return { table, columns, rows: await bench.read(table, `select ${columns.map(({ name }) => name).join(', ')} from stored`) }
+}
+
+/** DuckDB's own answer. Optimising hundreds of conditions would take far longer than running them. */
+async function inDuckDB(bench: Bench, sql: string): Promise<Row[]> {
+  const connection = await (await bench.lane.duckdb()).connect()
+  const result = await connection.runAndReadAll(`PRAGMA disable_optimizer; ${sql}`).finally(() => connection.closeSync())
+  return result.getRows().map((row) => row.map(String))
+}
+
 /** Resolves to the number of conditions that the adapter would push. */
-async function judge(bench: Bench, table: RelationName, name: string): Promise<number> {
+async function judge(bench: Bench, { table, columns, rows }: Extracted, name: string): Promise<number> {
   const { dialect } = bench
   const from = dialect.relation(table)
-  const columns = await bench.session(async ({ catalog }) => {
-    const found = (await catalog.columns(table)).filter((column) => ['id', name].includes(column.name.toLowerCase()))
-    return catalog.settleColumns?.(from, found) ?? found
-  })
-  const [id, column] = columns
+  const at = columns.findIndex((column) => column.name.toLowerCase() === name)
+  const [id, column] = [columns[0], columns[at]]
   if (!id || !column) throw new Error(`The catalog has no column ${name}.`)
-  const values = (await bench.read(table, `select ${name} from stored where ${name} is not null order by id`)).map(String)
+  const values = rows.flatMap((row) => row[at] ?? [])
   const pushed = trials(column, name, values).flatMap(([condition, sql]) => {
     const verdict = dialect.condition(condition)
     return verdict.kind === 'unsupported' ? [] : [{ verdict, sql }]
   })
   if (pushed.length === 0) return 0
   const flag = (sql: string, index: number): string => `CASE WHEN ${sql} THEN 1 ELSE 0 END AS c${index}`
-  const local = await bench.read(table, `select id, ${pushed.map(({ sql }, index) => flag(sql, index)).join(', ')} from stored`)
+  const tuples = rows.map((row) => `(${row[0]}, ${standardLiteral(row[at] ?? null, { kind: 'text' })})`)
+  const stored = `select id, cast(v as ${duckdbType(column.type)}) as ${name} from (values ${tuples.join(', ')}) as extracted(id, v)`
+  const local = await inDuckDB(
+    bench,
+    `select id, ${pushed.map(({ sql }, index) => flag(sql, index)).join(', ')} from (${stored})`,
+  )
   const flags = pushed.map(({ verdict }, index) => flag(verdict.sql, index))
   const remote = await bench.sql(dialect.select({ columns: [dialect.names.quoteIfNeeded(id.name), ...flags], from }))
   for (const [index, { verdict, sql }] of pushed.entries()) {
@@ -95,7 +122,9 @@ export const pushdown: Topic = (adapter, optedOut) => {
   const check =
     (name: string): Check =>
     async (bench, skip) => {
-      const table = await withCase(bench, { name, route, purpose: 'table', optedOut: unloadable }, async (loaded) => loaded)
+      const table = await withCase(bench, { name, route, purpose: 'extract', optedOut: unloadable }, (loaded) =>
+        extract(bench, loaded),
+      )
       if ((await judge(bench, table, columnOf(name))) === 0) skip('the adapter pushes no condition on this type')
     }
   return Object.fromEntries(cases.filter((name) => !unloadable(name)).map((name) => [name, check(name)]))
