@@ -51,6 +51,11 @@ export abstract class HostObject {
   /** What `toJs` gives for it. Default: a mapping's entries, else the object itself. */
   toJs?(): unknown
 
+  /** Lets data that holds one be written by `JSON.stringify`, without a replacer. */
+  toJSON(): unknown {
+    return this.toJs ? this.toJs() : this instanceof Float ? this.value : this.str()
+  }
+
   /** `{{ value }}`. */
   str(): string {
     return this.repr()

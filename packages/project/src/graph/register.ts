@@ -1,5 +1,5 @@
 import { fault } from '../faults.ts'
-import { graphMember, type GraphMember, type Manifest } from '../manifest/manifest.ts'
+import { type GraphMember, type Manifest } from '../manifest/manifest.ts'
 import { isRefable } from './lookup.ts'
 
 function sectionOf(manifest: Manifest, member: GraphMember): Record<string, GraphMember> {
@@ -31,11 +31,11 @@ export function disable(manifest: Manifest, member: GraphMember): void {
 /** Of two members with one name, the first stays and carries the error, so neither is built. */
 export function register(manifest: Manifest, member: GraphMember): void {
   if (member.config.enabled === false) return disable(manifest, member)
-  const namesakes = isRefable(member)
-    ? ['model', 'seed', 'snapshot'].map((type) => member.unique_id.replace(/^\w+/, type))
-    : [member.unique_id]
-  const earlier = namesakes.map((id) => graphMember(manifest, id)).find(Boolean)
-  if (!earlier) return void (sectionOf(manifest, member)[member.unique_id] = member)
+  const section = sectionOf(manifest, member)
+  const id = member.unique_id
+  const name = id.slice(id.indexOf('.'))
+  const earlier = isRefable(member) ? (section[`model${name}`] ?? section[`seed${name}`] ?? section[`snapshot${name}`]) : section[id]
+  if (!earlier) return void (section[id] = member)
   const message = `The name "${member.name}" is also taken by the ${member.resource_type.replace('_', ' ')} at ${member.dvt.file}:${member.dvt.line}.`
   earlier.dvt.errors.push(
     fault('duplicate', message, 'Rename, disable or remove one of the two.', { file: earlier.dvt.file, line: earlier.dvt.line }),

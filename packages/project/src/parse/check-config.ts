@@ -20,7 +20,7 @@ const texts = [
   'delimiter',
 ]
 const flags = ['full_refresh', 'store_failures', 'quote_columns']
-const choices = {
+const choices: Record<string, string[]> = {
   access: ['private', 'protected', 'public'],
   on_configuration_change: ['apply', 'continue', 'fail'],
   hard_deletes: ['ignore', 'invalidate', 'new_record'],
@@ -48,10 +48,11 @@ export function finishConfig(config: NodeConfig, type: ManifestNode['resource_ty
     if (typeof (config[key] ?? false) !== 'boolean')
       throw invalid(key, 'is neither true nor false.', 'After env_var() or var(), add `| as_bool`.')
   }
-  for (const [key, allowed] of Object.entries(choices)) {
-    const value = config[key] ?? null
-    const text = asText(value) ?? ''
-    if (value !== null && !allowed.includes(text))
+  for (const key in choices) {
+    if (config[key] === undefined || config[key] === null) continue
+    const text = asText(config[key]) ?? ''
+    const allowed = choices[key] ?? []
+    if (!allowed.includes(text))
       throw invalid(key, `cannot be "${text}".${didYouMean(text, allowed)}`, `Use one of: ${allowed.join(', ')}.`)
   }
   config.tags = asTexts(config.tags)

@@ -28,6 +28,7 @@ interface Site {
 }
 
 const builtInTests = ['unique', 'not_null', 'accepted_values', 'relationships']
+const ownKeys = ['config', 'description', 'name']
 const configKeys =
   'severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as meta database schema alias'.split(
     ' ',
@@ -74,13 +75,7 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
   const [, namespace = null, name] = /^(?:([a-zA-Z_]\w*)\.)?([a-zA-Z_]\w*)/.exec(called) ?? []
   if (name === undefined)
     throw fault('property', `"${called}" is not a test's name.`, 'Write `name` or `package.name`.', { line })
-  const { arguments: nested, ...inline } = fields
-  const {
-    config: writtenConfig,
-    description,
-    name: customName,
-    ...kwargs
-  }: Dict = { ...inline, ...(column === null ? {} : { column_name: column }), ...asDict(nested) }
+  const { kwargs, config, description, customName } = splitFields(parsing, fields, site)
   if ('model' in kwargs)
     throw fault(
       'property',
@@ -88,18 +83,6 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
       'Remove it: it is the node that the test is listed under.',
       { line },
     )
-
-  const given: Dict = {}
-  for (const key of configKeys) {
-    const value = kwargs[key] ?? asDict(writtenConfig)[key]
-    if (value !== undefined && value !== null) given[key] = value
-    if (key in kwargs) delete kwargs[key]
-  }
-  const config = {
-    ...asDict(
-      renderYaml({ ...given, ...asDict(writtenConfig) }, parsing.context, entry.place.file, (path) => path.length > 1, line),
-    ),
-  }
 
   const { source, version } = tested
   const target = source
@@ -120,7 +103,7 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
   node.unique_id += `.${testHash(full, metadata)}`
   node.path = `${short}.sql`
   node.fqn = fqnOf(parsing, entry.file.path, full)
-  node.tags = unique([...site.tags, ...asTexts(config['tags'])]).sort()
+  if (site.tags.length > 0 || config['tags']) node.tags = unique([...site.tags, ...asTexts(config['tags'])]).sort()
   node.description = describe(parsing, description).description
   node.column_name = column
   node.file_key_name = `${entry.section}.${entry.name}`
@@ -137,6 +120,22 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
     else node.refs.push({ name: tested.name, package: null, version: version ?? null })
   }
   parsing.drafts.push({ node, owner: parsing.owner, knownConfig: known ? config : undefined })
+}
+
+/** Sorts what is written under a test into its arguments, its config and its own properties. */
+function splitFields(parsing: Parsing, fields: Dict, site: Site): { kwargs: Dict; config: Dict; description: unknown; customName: unknown } {
+  const nests = asDict(parsing.root.settings['flags'])['require_generic_test_arguments_property'] !== false
+  const all: Dict = Object.assign({}, fields, site.column === null ? {} : { column_name: site.column }, nests ? asDict(fields['arguments']) : {})
+  const kwargs: Dict = {}
+  const inline: Dict = {}
+  for (const key in all) {
+    if (configKeys.includes(key)) inline[key] = all[key]
+    else if (!ownKeys.includes(key) && !(nests && key === 'arguments')) kwargs[key] = all[key]
+  }
+  const written = Object.assign(inline, asDict(all['config']))
+  const config = asDict(renderYaml(written, parsing.context, site.entry.place.file, (path) => path.length > 1, site.line))
+  for (const key in config) if (config[key] === null) delete config[key]
+  return { kwargs, config, description: all['description'], customName: all['name'] }
 }
 
 function configCall(config: Dict): string {

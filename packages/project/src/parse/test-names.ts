@@ -6,7 +6,7 @@ import { md5 } from '../files/read-text.ts'
 import type { TestMetadata } from '../manifest/nodes.ts'
 
 function pythonText(value: unknown): string {
-  return typeof value === 'string' ? value : str(fromJs(value))
+  return typeof value === 'string' ? value : value === null ? 'None' : str(fromJs(value))
 }
 
 /** `short` fits an identifier: a name of 64 characters or more is cut, and ends in its hash. */
@@ -22,12 +22,18 @@ export function testNames(prefix: string, args: Dict): { full: string; short: st
   return { full, short: full.length >= 64 ? `${prefix.slice(0, 30)}_${md5(full)}` : full }
 }
 
+/** Python's `repr`, with a short cut for the plain text that nearly every test is made of. */
+function quoted(text: string): string {
+  if (/[^ -~]|["\\]/.test(text)) return repr(text)
+  return text.includes("'") ? `"${text}"` : `'${text}'`
+}
+
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(', ')}]`
-  if (!isDict(value)) return repr(pythonText(value))
+  if (!isDict(value)) return quoted(pythonText(value))
   const entries = Object.keys(value)
     .sort()
-    .map((key) => `${repr(key)}: ${canonical(value[key])}`)
+    .map((key) => `${quoted(key)}: ${canonical(value[key])}`)
   return `{${entries.join(', ')}}`
 }
 
