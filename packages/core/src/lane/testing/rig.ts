@@ -133,9 +133,19 @@ export async function openRig(): Promise<Rig> {
   async function open(options: RunOptions = {}): Promise<TestRun> {
     const signal = options.signal ?? new AbortController().signal
     const lane = openLane({ workDir: join(folder, '.dvt'), ...options })
+    const output = (name: Engine) => {
+      const render = async () => ({ ...outputs[name], ...options.profiles?.[name] })
+      return {
+        name,
+        render,
+        peek: render,
+        readOnly: async () => false,
+        place: { file: 'profiles.yml', line: 1, connection: name },
+      }
+    }
     const connections = new Connections({
       projectDir: folder,
-      renderOutput: async (name) => ({ ...outputs[name as Engine], ...options.profiles?.[name as Engine] }),
+      profile: { name: 'test', outputs: new Map(), resolve: (name) => output(name as Engine) },
       findPlugin: async (type) => options.adapters?.[type as Engine]?.(adapters[type as Engine]) ?? adapters[type as Engine],
       redactor: new Redactor(),
       duckdb: () => lane.duckdb(),
