@@ -30,8 +30,6 @@ export async function readTextTable(scratch: Scratch, csv: CsvFile, table: strin
   checkNames(csv, header)
 
   const blank = (index: number): string => `coalesce(trim(${cellName(index)}), '') = ''`
-  // A spreadsheet saves a blank row as separators alone.
-  const blankRow = header.reduceRight((rest, _, index) => `(${blank(index)} and ${rest})`, 'true')
   const body = `from ${table} where rowid > ${headerAt}`
   for (const [index, name] of header.entries()) {
     const [stray] = name === '' ? await scratch.rows(`select ${cellName(index)} ${body} and not ${blank(index)} limit 1`) : []
@@ -41,18 +39,31 @@ export async function readTextTable(scratch: Scratch, csv: CsvFile, table: strin
   }
 
   if (layout.skip > 0 && csv.delimiter === undefined && top.length === headerAt + 1) throw titleOrColumn(csv, layout)
-  await scratch.run(`delete from ${table} where rowid <= ${headerAt} or ${blankRow}`)
+  const titled = layout.skip > 0 || top.slice(0, headerAt).some((row) => row.some(isFilled))
+  // Separators alone are how a spreadsheet saves a blank row, and how a row of NULLs is written. dbt keeps such a row, so in a file
+  // that dbt can read it stays, unless it is at the end.
+  const isPlain = !titled && header.length > 1 && (csv.delimiter !== undefined || layout.delimiter === ',')
+  const blankRow = header.map((_, index) => blank(index)).join(' and ')
+  const inner = `${cellName(0)} is null and rowid < (select max(rowid) from ${table} where not (${blankRow}))`
+  await scratch.run(`delete from ${table} where rowid <= ${headerAt} or (${blankRow}${isPlain ? ` and not (${inner})` : ''})`)
+  const [[nullRows] = []] = isPlain ? await scratch.rows(`select count(*) from ${table} where ${blankRow}`) : [['0']]
 
   const selected = header.flatMap((name, index) => (name === '' ? [] : [`${cellName(index)} as ${quoteName(name)}`]))
   const names = header.filter(isFilled)
-  const titled = layout.skip > 0 || top.slice(0, headerAt).some((row) => row.some(isFilled))
+  const kept = `Rows of separators alone (${nullRows}) were read as rows of NULLs.`
   const title = `The lines above the header (${names.join(', ')}) were left out as a title.`
   return {
     csv,
     from: `(select ${selected.join(', ')} from ${table})`,
     names,
     delimiter: layout.delimiter,
-    warnings: [...warnings, ...(titled ? [csvDiagnostic(csv, 'DVT075', title, 'If they are rows, set `delimiter`.', 1)] : [])],
+    warnings: [
+      ...warnings,
+      ...(titled ? [csvDiagnostic(csv, 'DVT075', title, 'If they are rows, set `delimiter`.', 1)] : []),
+      ...(nullRows === '0'
+        ? []
+        : [csvDiagnostic(csv, 'DVT075', kept, 'Delete them if they are blank rows, or write `null` in a cell.')]),
+    ],
     async nullify(words) {
       await readCells(scratch, csv, `${table}_again`, words)
       const cells = header.map((_, index) => `${cellName(index)} = again.${cellName(index)}`).join(', ')

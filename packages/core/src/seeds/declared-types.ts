@@ -21,7 +21,8 @@ export async function declaredTypes(
     connection.kind === 'engine'
       ? await onTarget(connection, relation, nativeTypes)
       : await workspace.describe(`SELECT ${nativeTypes.map((type) => `CAST(NULL AS ${type})`).join(', ')}`)
-  const typeOf = (column?: CatalogColumn): LogicalType => (!column || column.inexact || column.unsettled ? { kind: 'text' } : column.type)
+  const typeOf = (column?: CatalogColumn): LogicalType =>
+    !column || column.inexact || column.unsettled ? { kind: 'text' } : column.type
   return new Map(Object.keys(columnTypes).map((name, index) => [name, typeOf(columns[index])]))
 }
 

@@ -86,6 +86,21 @@ describe('a file as people save it', () => {
     expect(rows.map((row) => row[1] === cell)).toEqual(Array(40).fill(true))
   })
 
+  test('separators alone between rows are a row of NULLs as in dbt, and a blank row in a file that dbt cannot read', async () => {
+    expect(await read('a,b\n1,2\n,\n3,4\n,\n')).toMatchObject({
+      rows: [
+        ['1', '2'],
+        [null, null],
+        ['3', '4'],
+      ],
+      warnings: expect.stringContaining('(1) were read as rows of NULLs'),
+    })
+    expect((await read('a;b\n1;2\n;\n3;4\n')).rows).toEqual([
+      ['1', '2'],
+      ['3', '4'],
+    ])
+  })
+
   test('a header alone gives an empty table', async () => {
     expect(await read('a,b\n')).toEqual({ columns: ['a INTEGER', 'b INTEGER'], rows: [], warnings: '' })
   })
