@@ -1,0 +1,128 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+import duckdb from '@dvt/adapter-duckdb'
+import mariadb from '@dvt/adapter-mariadb'
+import mysql from '@dvt/adapter-mysql'
+import mysql5 from '@dvt/adapter-mysql5'
+import postgres from '@dvt/adapter-postgres'
+import type { Adapter, Connection, Dialect } from '@dvt/adapter-sdk'
+import sqlite from '@dvt/adapter-sqlite'
+import { testServer } from '@dvt/test-engines'
+
+import type { EngineHandle } from '../../connections/index.ts'
+import { type Input, type LaneEvent, type LaneOptions, openLane } from '../../lane/index.ts'
+
+const adapters = { postgres, mysql, mariadb, mysql5, sqlite, duckdb }
+
+export type EngineName = keyof typeof adapters
+
+/** Why one of these engines cannot be had, if one cannot. */
+export async function missingEngine(...names: EngineName[]) {
+  const servers = await Promise.all(names.flatMap((name) => (name === 'sqlite' || name === 'duckdb' ? [] : testServer(name))))
+  return servers.find((server) => server.missing)?.missing
+}
+
+export type Bench = Awaited<ReturnType<typeof openBench>>
+export type Engine = Awaited<ReturnType<Bench['engine']>>
+
+/** A lane, and empty databases for it to read. Every input is named `main.<table>`, so that models can use bare names. */
+export async function openBench(options: Partial<LaneOptions> = {}) {
+  const folder = await mkdtemp(join(tmpdir(), 'dvt-pushdown-'))
+  const lane = openLane({ workDir: join(folder, '.dvt'), duckdb: { threads: 1 }, ...options })
+  const cleanUps: (() => Promise<void>)[] = []
+  let count = 0
+
+  async function outputFor(type: EngineName, name: string) {
+    if (type === 'sqlite') return { database: name, schema: 'main', schemas_and_paths: { main: `${name}.db` } }
+    if (type === 'duckdb') return { path: `${name}.duckdb` }
+    const database = await (await testServer(type)).createDatabase()
+    cleanUps.push(() => database.drop())
+    const { type: _, ...fields } = database.profile
+    return Object.fromEntries(Object.entries(fields).map(([field, value]) => [adapters[type].aliases?.[field] ?? field, value]))
+  }
+
+  async function engine(type: EngineName) {
+    const adapter = adapters[type] as unknown as Adapter<Record<string, unknown>>
+    const name = `${type}_${++count}`
+    const profile = adapter.profile.parse(await outputFor(type, name))
+    const location = adapter.location(profile)
+    const idle: Connection[] = []
+    /** Row estimates to give in place of the catalog's, so that small tables are narrowed as large ones would be. */
+    const estimates = new Map<string, number>()
+    cleanUps.push(async () => void (await Promise.all(idle.map((session) => session.close()))))
+
+    async function open() {
+      const session = await adapter.connect(profile, { name, projectDir: folder, access: 'write', duckdb: () => lane.duckdb() })
+      const estimate = session.catalog.estimateRows?.bind(session.catalog)
+      session.catalog.estimateRows = async (relation) => estimates.get(relation.identifier) ?? estimate?.(relation)
+      return session
+    }
+
+    async function acquire() {
+      const session = idle.pop() ?? (await open())
+      return { session, release: async (outcome?: string) => (outcome === 'discard' ? session.close() : void idle.push(session)) }
+    }
+
+    const handle = {
+      kind: 'engine',
+      name,
+      adapter,
+      profile,
+      location,
+      address: adapter.address(profile, folder),
+      open,
+      acquire,
+      async use(_access, work) {
+        const { session, release } = await acquire()
+        return work(session).finally(() => release())
+      },
+    } as EngineHandle
+
+    const relation = (identifier: string) => ({ ...location, identifier })
+    return {
+      type,
+      handle,
+      estimates,
+      relation,
+      /** Runs statements in which tables have bare names, and gives the last one's rows. */
+      sql: (...statements: string[]) =>
+        handle.use('write', async (session) => {
+          if (type === 'duckdb') await session.query(`use ${name}`)
+          let result
+          for (const statement of statements) result = await session.query(statement)
+          return result!.rows
+        }),
+      input: (table: string, columns?: Input['columns'], dialect?: Partial<Dialect>): Input => ({
+        schema: 'main',
+        table,
+        columns,
+        connection: dialect ? { ...handle, adapter: { ...adapter, dialect: { ...adapter.dialect, ...dialect } } } : handle,
+        from: { kind: 'relation', relation: relation(table) },
+      }),
+    }
+  }
+
+  /** A model's rows, and what its sources were asked for. */
+  async function run(sql: string, inputs: Input[], { wholeQuery = false, limit }: { wholeQuery?: boolean; limit?: number } = {}) {
+    const events: LaneEvent[] = []
+    const { rows } = await lane.query(
+      { name: 'model', sql, inputs, wholeQuery, onEvent: (event) => events.push(event) },
+      { limit },
+    )
+    const asked = events.flatMap((event) => (event.kind === 'extracting' ? event.sql : []))
+    const moved = events.reduce((total, event) => total + (event.kind === 'extracted' ? event.rows : 0), 0)
+    const notes = events.flatMap((event) => (event.kind === 'note' ? event.message : []))
+    return { rows, asked, moved, notes, whole: asked.length === 1 && / AS c1\b/.test(asked[0]!) }
+  }
+
+  async function close() {
+    await lane.close()
+    for (const cleanUp of cleanUps.toReversed()) await cleanUp()
+    await lane.closeDuckDB()
+    await rm(folder, { recursive: true, force: true })
+  }
+
+  return { lane, engine, run, close }
+}

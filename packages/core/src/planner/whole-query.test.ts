@@ -1,0 +1,110 @@
+import type { Adapter } from '@dvt/adapter-sdk'
+import { beforeAll, describe, expect, it } from 'vitest'
+
+import { engines, openRig } from '../lane/testing/rig.ts'
+
+const rig = await openRig()
+const whole = { wholeQuery: true }
+
+describe.skipIf(rig.missing)(rig.title('the whole_query path'), () => {
+  beforeAll(() =>
+    rig.inRun(async (run) => {
+      const values = `(1, 9007199254740993, 12345678901234567.89, 0.1, 'ñ🙂 "a,b"', '2031-03-30', '2031-03-30 02:30:00.000001', '2031-03-04 10:00:00'),
+        (2, null, null, null, '', null, null, null)`
+      const columns = 'id integer, n bigint, m decimal(19,2), f float4, s varchar(20), d date'
+      await run.native('postgres', `create table @kinds (${columns}, ts timestamp, tz timestamptz); insert into @kinds values ${values}`)
+      await run.native('mysql', `create table @kinds (${columns}, ts datetime(6), tz timestamp null); insert into @kinds values ${values}`)
+    }),
+  )
+
+  it.each(['postgres', 'mysql'] as const)('lands the same table from %s on every engine as DuckDB would', (source) =>
+    rig.inRun(async (run) => {
+      const sql = `select *, id = 1 as "Is first", sum(n) over () as total, null::date as never from ${source}.kinds`
+      for (const target of engines) {
+        const outcome = await run.build(`${target}.whole`, sql, undefined, whole)
+        await run.build(`${target}.local`, sql)
+
+        expect(outcome).toMatchObject({ wholeQuery: true, rows: 2, extractions: target === source ? [] : [{ rows: 2 }] })
+        const [actual, expected] = await Promise.all(
+          ['whole', 'local'].map((table) =>
+            run.handles[target].use('read', async (session) => {
+              const { relation } = run.target(`${target}.${table}`)
+              const name = run.handles[target].adapter.dialect.relation(relation)
+              return [await session.catalog.columns(relation), (await session.query(`select * from ${name} order by id`)).rows]
+            }),
+          ),
+        )
+        expect(actual).toEqual(expected)
+        expect(await run.leftovers(target)).toEqual([])
+      }
+    }),
+  )
+
+  it('passes rows between two Postgres connections undecoded', () =>
+    rig.inRun(async (run) => {
+      const target = run.target('postgres.copied')
+      const elsewhere = { target: { ...target, connection: { ...target.connection, name: 'other' } }, ...whole }
+      const outcome = await run.build('postgres.copied', 'from postgres.kinds', undefined, elsewhere)
+
+      expect(outcome).toMatchObject({ wholeQuery: true, extractions: [{ rows: 2 }] })
+      expect(run.events.map(({ kind }) => kind)).not.toContain('loading')
+      expect(await run.rows('from postgres.copied order by id')).toEqual(await run.rows('from postgres.kinds order by id'))
+    }))
+
+  it('gives an empty result an empty table', () =>
+    rig.inRun(async (run) => {
+      for (const target of ['postgres', 'mysql']) {
+        await run.build(`${target}.none`, 'select id from postgres.kinds', undefined, whole)
+        await run.build(`${target}.none`, 'select id from postgres.kinds where id > 5', undefined, whole)
+        expect(await run.rows(`from ${target}.none`)).toEqual([])
+      }
+    }))
+
+  it('streams a large result to the target in parts', () =>
+    rig.inRun(async (run) => {
+      await run.native('postgres', "create view @wide as select i, repeat('x', 100000) as pad from generate_series(1, 400) i")
+      const outcome = await run.build('duckdb.wide', 'select * from postgres.wide', undefined, whole)
+
+      expect(outcome).toMatchObject({ wholeQuery: true, rows: 400 })
+      expect(run.events.filter(({ kind }) => kind === 'loading').length).toBeGreaterThan(1)
+      expect(await run.rows('select count(distinct i), sum(length(pad)) from duckdb.wide')).toEqual([['400', '40000000']])
+    }))
+
+  it('lets DuckDB compute a value that the source has not got', () =>
+    rig.inRun(async (run) => {
+      const outcome = await run.build('postgres.ratios', 'select id, id / (id - 1) as ratio from mysql.kinds', undefined, whole)
+
+      expect(outcome.wholeQuery).toBeUndefined()
+      expect(run.events).toContainEqual({ kind: 'note', message: expect.stringContaining('so DuckDB computes it') })
+      expect(await run.rows('from postgres.ratios order by id')).toEqual([
+        ['1', 'inf'],
+        ['2', '2.0'],
+      ])
+    }))
+
+  it('names the column of a zero date, and keeps the old rows', () =>
+    rig.inRun(async (run) => {
+      const zeros = "insert into @days values ('0000-00-00'); set sql_mode = default"
+      await run.native('mysql', `create table @days (day date); set sql_mode = ''; ${zeros}`)
+      await run.build('postgres.years', 'select 1::bigint as year')
+
+      await expect(run.build('postgres.years', 'select year(day) as year from mysql.days', undefined, whole)).rejects.toMatchObject({
+        code: 'DVT031',
+        message: expect.stringContaining('Column day'),
+      })
+      expect(await run.rows('from postgres.years')).toEqual([['1']])
+    }))
+
+  it.each([
+    [{}, false],
+    [{ whole_query: true }, true],
+  ])('is taken on a simulated adapter with %o: %s', (fields, taken) =>
+    rig.inRun(
+      async (run) => {
+        const plan = await run.plan('sqlite.ids', 'select id from postgres.kinds', undefined, whole)
+        expect(plan.wholeQuery !== undefined).toBe(taken)
+      },
+      { adapters: { postgres: (real): Adapter => ({ ...real, verification: 'simulated' }) }, profiles: { postgres: fields } },
+    ),
+  )
+})
