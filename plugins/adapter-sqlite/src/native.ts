@@ -1,4 +1,4 @@
-import { createWithContract, snapshotMerges, standardNative, type NativeSql } from '@dvt/adapter-sdk'
+import { createWithContract, quoteText, snapshotMerges, standardNative, type NativeSql } from '@dvt/adapter-sdk'
 
 /** What dbt-sqlite does. A schema is an attached file, so it is neither created nor dropped. */
 export const sqliteNative: NativeSql = {
@@ -24,6 +24,12 @@ export const sqliteNative: NativeSql = {
     // The index takes the schema, and the table goes without.
     create: (relation, { columns, unique }, name) =>
       `create ${unique ? 'unique ' : ''}index ${relation.sql.slice(0, -relation.identifier.length)}${name} on ${relation.identifier} (${columns.join(', ')})`,
+    show({ name }) {
+      const schema = quoteText(name.schema ?? 'main')
+      return `select list.name, list."unique" as is_unique, null as type,
+  (select group_concat(name) from pragma_index_info(list.name, ${schema})) as columns
+from pragma_index_list(${quoteText(name.identifier)}, ${schema}) as list`
+    },
   },
   // A cast to DATE or BOOLEAN has numeric affinity, and would turn '2031-03-04' into 2031.
   typedValue: (literal, nativeType) =>

@@ -1,5 +1,7 @@
 import { createWithContract, snapshotMerges, standardNative, type NativeSql } from '@dvt/adapter-sdk'
 
+import { textLiteral } from './literals.ts'
+
 /** CAST takes only a few type names, none of them a column's. */
 const castTypes: readonly (readonly [RegExp, string])[] = [
   [/int\b.*unsigned|^bit\b/, 'unsigned'],
@@ -50,6 +52,7 @@ export const mysqlNative: NativeSql = {
     ]
     return [lines.join('\n'), snapshotMerges.insertVersions(request)]
   },
+  // MySQL 9.6 has no MD5.
   snapshotHash: (expressions) =>
     `left(sha2(concat_ws('|', ${expressions.map((expression) => `coalesce(cast(${expression} as char), '')`).join(', ')}), 256), 32)`,
   snapshotTime: () => 'current_timestamp(6)',
@@ -57,6 +60,11 @@ export const mysqlNative: NativeSql = {
   indexes: {
     create: (relation, { columns, unique, type }, name) =>
       `create ${unique ? 'unique ' : ''}index ${name}${type ? ` using ${type}` : ''} on ${relation.sql} (${columns.join(', ')})`,
+    show: ({ name }) => `select index_name as name, group_concat(column_name order by seq_in_index) as \`columns\`,
+  max(non_unique) = 0 as is_unique, max(index_type) as type
+from information_schema.statistics
+where table_schema = ${textLiteral(name.schema ?? '')} and table_name = ${textLiteral(name.identifier)}
+group by index_name`,
   },
   typeLabels: { STRING: 'TEXT', VARCHAR: 'TEXT' },
   stringType: (size) => `varchar(${size})`,
