@@ -56,7 +56,7 @@ export function messageOf(error: unknown): string {
 
 /** A sentence to append to a message, with its leading space; empty if no candidate is close. */
 export function didYouMean(name: string, candidates: Iterable<string>): string {
-  const wanted = name.toLowerCase()
+  const wanted = name.normalize('NFKC').toLowerCase()
   let best: string | undefined
   let limit = Math.min(3, Math.max(wanted.length > 3 ? 2 : 1, Math.floor(wanted.length / 3)))
   for (const candidate of candidates) {

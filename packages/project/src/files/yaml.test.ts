@@ -49,3 +49,10 @@ test('--vars must be a mapping', () => {
   expect(parseVars('{"a": 1, b: x}')).toEqual({ a: 1, b: 'x' })
   expect(() => parseVars('a:1')).toThrow('not a YAML mapping')
 })
+
+test.each([
+  ['```yaml\na: 1\n```', 'code fence'],
+  ['a:\u00a01\nb: 2', 'no-break space'],
+])('what pasting left in %j is named', (text, cause) => {
+  expect(() => parseYaml(text, 'test.yml')).toThrow(cause)
+})

@@ -67,6 +67,8 @@ function loadDocument(text: string, file: string, warnings: Diagnostic[], lastKe
       warnings.push(warning('unused-key', 'This key repeats an earlier one, which is ignored.', 'Remove one of the two.', place))
       return loadDocument(text, file, warnings, true)
     }
+    const pasted = pastingFault(text, file, error.mark?.line ?? 0)
+    if (pasted) throw pasted
     // The library quotes an alias or a tag, which in profiles.yml is a password that begins with * or !.
     const reason = error.reason.replace(/(alias|tag|tag handle|characters:) ["!].*|(?<=characters|malformed): .*/s, '$1')
     throw fault(
@@ -76,6 +78,20 @@ function loadDocument(text: string, file: string, warnings: Diagnostic[], lastKe
       place,
     )
   }
+}
+
+/** What copying from a web page leaves in a file, at or above the line that failed. The parser's own words would not name it. */
+function pastingFault(text: string, file: string, failedLine: number): DvtError | undefined {
+  const read = text.split('\n', failedLine + 1)
+  const fence = read.findIndex((line) => line.startsWith('```'))
+  if (fence >= 0)
+    return fault('yaml', 'Invalid YAML: this line is a Markdown code fence.', 'Remove it.', { file, line: fence + 1 })
+  const space = read.findIndex((line) => /^[ -]*(?:[\w+-]+:)?\u00a0/.test(line))
+  if (space < 0) return undefined
+  return fault('yaml', 'Invalid YAML: this line has a no-break space.', 'Type an ordinary space in its place.', {
+    file,
+    line: space + 1,
+  })
 }
 
 function checkShape(document: unknown, file: string, length: number): void {

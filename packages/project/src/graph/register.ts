@@ -34,7 +34,9 @@ export function register(manifest: Manifest, member: GraphMember): void {
   const section = sectionOf(manifest, member)
   const id = member.unique_id
   const name = id.slice(id.indexOf('.'))
-  const earlier = isRefable(member) ? (section[`model${name}`] ?? section[`seed${name}`] ?? section[`snapshot${name}`]) : section[id]
+  const earlier = isRefable(member)
+    ? (section[`model${name}`] ?? section[`seed${name}`] ?? section[`snapshot${name}`])
+    : section[id]
   if (!earlier) return void (section[id] = member)
   const message = `The name "${member.name}" is also taken by the ${member.resource_type.replace('_', ' ')} at ${member.dvt.file}:${member.dvt.line}.`
   earlier.dvt.errors.push(

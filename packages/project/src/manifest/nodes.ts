@@ -62,6 +62,8 @@ export interface NodeFacts {
   line: number
   /** Faults of this node alone. If there is one, a run reports the node as an error and skips its children. */
   errors: DvtError[]
+  /** On a generic test of a column with `quote: true`: the bare name, to be quoted in the dialect that the test runs in. */
+  quotedColumn?: string
 }
 
 /** What every member of the graph has. */

@@ -146,7 +146,9 @@ function model(parsing: Parsing, file: FoundFile): ManifestNode {
 /** As in dbt, a large seed is known by its path alone. */
 function seedChecksum({ absolute, packagePath }: FoundFile): NodeBase['checksum'] {
   if (statSync(absolute).size > MAX_HASHED_SEED_BYTES) return { name: 'path', checksum: packagePath }
-  return { name: 'sha256', checksum: sha256(readFileSync(absolute, 'utf8').trim()) }
+  const text = readFileSync(absolute, 'utf8')
+  // Python's strip() keeps a BOM, and the checksum must be dbt's.
+  return { name: 'sha256', checksum: sha256(text.startsWith('\uFEFF') ? text.trimEnd() : text.trim()) }
 }
 
 function snapshots(parsing: Parsing, found: FoundFile): ManifestNode[] {

@@ -23,6 +23,7 @@ interface Site {
   readonly entry: Entry
   readonly tested: Tested
   readonly column: string | null
+  readonly quotedColumn: string | undefined
   readonly tags: readonly string[]
   readonly line: number
 }
@@ -35,23 +36,23 @@ const configKeys =
   )
 
 export function addGenericTests(parsing: Parsing, entry: Entry, fields: Dict, tested: Tested): void {
-  const add = (holder: Dict, column: string | null, tags: readonly string[]): void => {
+  const add = (holder: Dict, bare: string | null, quote: boolean, tags: readonly string[]): void => {
+    const column = quote ? `"${bare}"` : bare
+    const quotedColumn = quote && bare !== null ? bare : undefined
     const line = lineOf(holder) ?? entry.place.line
     if (holder['tests'] && holder['data_tests'])
       throw fault('property', 'Both `tests` and `data_tests` are set.', 'Move them all under `data_tests`.', { line })
     const tests = holder['data_tests'] ?? holder['tests'] ?? []
     if (!Array.isArray(tests))
       throw fault('property', '`data_tests` must be a list.', 'Write each test as `- name_of_test`.', { line })
-    for (const test of tests) addTest(parsing, test, { entry, tested, column, tags, line: lineOf(test) ?? lineOf(tests) ?? line })
+    for (const test of tests)
+      addTest(parsing, test, { entry, tested, column, quotedColumn, tags, line: lineOf(test) ?? lineOf(tests) ?? line })
   }
   const inherited = tested.source?.tags ?? []
   for (const { name, fields: column } of namedItems(fields['columns'], 'columns', entry.place)) {
-    add(column, (column['quote'] ?? tested.source?.quoteColumns) === true ? `"${name}"` : name, [
-      ...inherited,
-      ...columnTags(column),
-    ])
+    add(column, name, (column['quote'] ?? tested.source?.quoteColumns) === true, [...inherited, ...columnTags(column)])
   }
-  add(fields, null, inherited)
+  add(fields, null, false, inherited)
 }
 
 /** A test is `name`, `{name: {…}}` or `{test_name: name, …}`. */
@@ -106,6 +107,7 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
   if (site.tags.length > 0 || config['tags']) node.tags = unique([...site.tags, ...asTexts(config['tags'])]).sort()
   node.description = describe(parsing, description).description
   node.column_name = column
+  node.dvt.quotedColumn = site.quotedColumn
   node.file_key_name = `${entry.section}.${entry.name}`
   node.attached_node = null
   node.test_metadata = metadata
@@ -123,9 +125,18 @@ function addTest(parsing: Parsing, written: unknown, site: Site): void {
 }
 
 /** Sorts what is written under a test into its arguments, its config and its own properties. */
-function splitFields(parsing: Parsing, fields: Dict, site: Site): { kwargs: Dict; config: Dict; description: unknown; customName: unknown } {
+function splitFields(
+  parsing: Parsing,
+  fields: Dict,
+  site: Site,
+): { kwargs: Dict; config: Dict; description: unknown; customName: unknown } {
   const nests = asDict(parsing.root.settings['flags'])['require_generic_test_arguments_property'] !== false
-  const all: Dict = Object.assign({}, fields, site.column === null ? {} : { column_name: site.column }, nests ? asDict(fields['arguments']) : {})
+  const all: Dict = Object.assign(
+    {},
+    fields,
+    site.column === null ? {} : { column_name: site.column },
+    nests ? asDict(fields['arguments']) : {},
+  )
   const kwargs: Dict = {}
   const inline: Dict = {}
   for (const key in all) {

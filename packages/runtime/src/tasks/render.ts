@@ -1,4 +1,4 @@
-import { andThen, compile, Dict, fromJs, hasJinja, mapInOrder, type MaybeAsync, type Value } from '@dvt/jinja'
+import { andThen, compile, Dict, fromJs, hasJinja, HostObject, mapInOrder, type MaybeAsync, type Value } from '@dvt/jinja'
 
 import type { Context } from '../context/context.ts'
 
@@ -11,6 +11,8 @@ function testArgument(context: Context, value: unknown): MaybeAsync<Value> {
     return hasJinja(source) ? context.run.snippet(source).renderNative(context.scope, context.renderOptions) : source
   }
   if (Array.isArray(value)) return mapInOrder(value, (item) => testArgument(context, item))
+  // YAML's 1.0 and its dates are already template values.
+  if (value instanceof HostObject) return value
   return typeof value === 'object' && value !== null ? testArguments(context, value) : fromJs(value)
 }
 
@@ -28,7 +30,9 @@ function testArguments(context: Context, values: object): MaybeAsync<Dict> {
 export async function renderCode(context: Context, code: string): Promise<string> {
   const { node } = context
   if (node?.resource_type === 'test' && node.test_metadata) {
-    context.locals.set('_dbt_generic_test_kwargs', await testArguments(context, node.test_metadata.kwargs))
+    const { quotedColumn } = node.dvt
+    const quoted = quotedColumn === undefined ? {} : { column_name: `{{ adapter.quote(${JSON.stringify(quotedColumn)}) }}` }
+    context.locals.set('_dbt_generic_test_kwargs', await testArguments(context, { ...node.test_metadata.kwargs, ...quoted }))
     return context.render(code)
   }
   if (!node || code !== node.raw_code || !hasJinja(code)) return context.render(code)
