@@ -125,6 +125,15 @@ export class Bench {
     return this.dialect.names.quoteIfNeeded(columns.find((column) => column.name.toLowerCase() === name)?.name ?? name)
   }
 
+  async createSchema(): Promise<void> {
+    const { database, schema = '' } = await this.table('')
+    if ((await this.session((session) => session.catalog.listSchemas(database))).includes(schema)) return
+    const { names, native } = this.dialect
+    const parts = [...(names.hasDatabases && database ? [database] : []), schema].map(names.quoteIfNeeded)
+    const name = { database, schema, identifier: '' }
+    await this.sql(native.createSchema({ sql: parts.join('.'), identifier: names.quoteIfNeeded(schema), name, kind: 'table' }))
+  }
+
   async relations(): Promise<readonly (RelationName & { readonly kind: RelationKind })[]> {
     const { database, schema = '' } = await this.table('')
     return this.session((session) => session.catalog.listRelations({ database, schema }))

@@ -43,6 +43,11 @@ function lookUp<Value>(entries: Readonly<Record<string, Value>> | undefined, id:
   return Object.entries(entries ?? {}).find(([key]) => covers(key, id))?.[1]
 }
 
+async function expectOutcome(outcome: Promise<void>, refusal: string | undefined): Promise<void> {
+  if (refusal === undefined) return outcome
+  await expect(outcome).rejects.toMatchObject({ code: refusal })
+}
+
 /** Declares the conformance suite for an adapter. Call it at the top level of a vitest file. */
 export function describeConformance<Profile, Session extends Connection>(
   plugin: Adapter<Profile, Session>,
@@ -69,6 +74,8 @@ export function describeConformance<Profile, Session extends Connection>(
       folder = await mkdtemp(join(tmpdir(), 'dvt-conformance-'))
       const target = real || !options.open ? { profile: JSON.parse(real ?? '') as Output } : await options.open(folder)
       bench = new Bench(adapter, options, target, folder)
+      // A stand-in that cannot list schemas has the one it was started with.
+      if (!whySkipped('catalog/lists schemas')) await bench.createSchema()
     })
     afterAll(async () => {
       await bench?.close()
@@ -80,8 +87,10 @@ export function describeConformance<Profile, Session extends Connection>(
       it(code ? `${id} is refused with ${code}` : id, async ({ skip }) => {
         const why = whySkipped(id)
         if (why) skip(why)
-        const outcome = check(bench, (reason) => skip(reason))
-        await (code ? expect(outcome).rejects.toMatchObject({ code }) : outcome)
+        await expectOutcome(
+          check(bench, (reason) => skip(reason)),
+          code,
+        )
       })
     }
   })

@@ -47,7 +47,9 @@ export async function connect(profile: DuckdbProfile, context: ConnectContext): 
     read: ({ sql }) => ({ kind: 'duckdb', sql }),
     catalog: duckdbCatalog(profile.database, async (sql) => (await query(sql)).rows),
     transactions: {
-      begin: async () => void (await query('BEGIN')),
+      async begin() {
+        await query('BEGIN')
+      },
       async commit() {
         // After a failed statement COMMIT succeeds, and rolls back; any other statement fails.
         await query('SELECT 1').catch(async (cause: unknown) => {

@@ -1,4 +1,4 @@
-import { testServer } from '@dvt/test-engines'
+import { testServer, type TestDatabase } from '@dvt/test-engines'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 import { answer, open } from './testing/session.ts'
@@ -6,8 +6,8 @@ import { answer, open } from './testing/session.ts'
 const server = await testServer('postgres')
 
 describe.skipIf(server.missing)(server.title('a Postgres session'), () => {
-  let db
-  let session
+  let db: TestDatabase
+  let session: Awaited<ReturnType<typeof open>>
   beforeAll(async () => {
     db = await server.createDatabase()
     await db.sql(`alter database ${db.name} set DateStyle = 'German'; alter database ${db.name} set bytea_output = 'escape';
@@ -49,9 +49,9 @@ describe.skipIf(server.missing)(server.title('a Postgres session'), () => {
   })
 
   it('does not take a rolled-back commit for success', async () => {
-    await session.transactions.begin()
+    await session.transactions!.begin()
     await expect(session.query('select 1 / 0')).rejects.toThrow('division by zero')
-    await expect(session.transactions.commit()).rejects.toThrow('nothing was committed')
+    await expect(session.transactions!.commit()).rejects.toThrow('nothing was committed')
   })
 
   it('fails a read whose backend is ended part-way', async () => {
@@ -60,7 +60,7 @@ describe.skipIf(server.missing)(server.title('a Postgres session'), () => {
       'select n, case when n = 90000 then pg_terminate_backend(pg_backend_pid()) end from generate_series(1, 200000) as n'
     const read = async () => {
       const result = doomed.read({ sql, columns: [] })
-      if (result.kind === 'csv') for await (const chunk of result.chunks) expect(chunk.at(-1)).toBe(10)
+      for await (const chunk of result.kind === 'csv' ? result.chunks : []) expect(chunk.at(-1)).toBe(10)
     }
     await expect(read()).rejects.toMatchObject({ code: 'DVT108', transient: true })
     await expect(doomed.query('select 1')).rejects.toMatchObject({ code: 'DVT108' })
@@ -70,7 +70,7 @@ describe.skipIf(server.missing)(server.title('a Postgres session'), () => {
   it('lists dependent views, deepest first', async () => {
     await db.sql(`create table base (a int); create view near as select * from base;
       create materialized view far as select near.a from near, base`)
-    const views = await session.catalog.dependentViews({ schema: 'public', identifier: 'base' })
+    const views = await session.catalog.dependentViews!({ schema: 'public', identifier: 'base' })
     expect(views.map((view) => `${view.kind} ${view.identifier}`)).toEqual(['materialized_view far', 'view near'])
   })
 })

@@ -53,6 +53,9 @@ export async function connect(profile: PostgresProfile, context: ConnectContext)
   const textArrayOid: number = 1009
   const parseArray = pg.types.getTypeParser(textArrayOid) as (text: string) => unknown
   const fetch: Fetch = async (sql) => (await send(client, sql)).rows
+  const run = async (sql: string): Promise<void> => {
+    await send(client, sql)
+  }
   const types = typeLookup(fetch)
 
   const query: Connection['query'] = async (sql, options) => {
@@ -84,18 +87,18 @@ export async function connect(profile: PostgresProfile, context: ConnectContext)
     },
     catalog: postgresCatalog(profile.database, fetch, types, query),
     transactions: {
-      begin: async () => void (await send(client, 'BEGIN')),
+      begin: () => run('BEGIN'),
       async commit() {
         // After a failed statement COMMIT succeeds, and rolls back.
         if ((await send(client, 'COMMIT')).tag !== 'COMMIT')
           throw engineError('sql', 'A statement failed, so nothing was committed.')
       },
-      rollback: async () => void (await send(client, 'ROLLBACK')),
+      rollback: () => run('ROLLBACK'),
     },
     async tryLock(key) {
       const id = `hashtextextended(${postgresText(key)}, 0)`
       const [row] = await fetch(`SELECT pg_try_advisory_lock(${id})`)
-      return row?.[0] === 't' ? async () => void (await fetch(`SELECT pg_advisory_unlock(${id})`)) : undefined
+      return row?.[0] === 't' ? () => run(`SELECT pg_advisory_unlock(${id})`) : undefined
     },
     cancel: () => cancelRunning(client),
     close: () => client.end(),

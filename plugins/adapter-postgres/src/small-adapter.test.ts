@@ -1,7 +1,7 @@
 import { postgresDialect } from '@dvt/adapter-kit'
 import { defineDialect, informationSchemaCatalog, insertRoute } from '@dvt/adapter-sdk'
 import { openBench } from '@dvt/adapter-tests'
-import { testServer } from '@dvt/test-engines'
+import { testServer, type TestDatabase } from '@dvt/test-engines'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 
 import postgres from './index.ts'
@@ -10,13 +10,13 @@ import { open } from './testing/session.ts'
 const server = await testServer('postgres')
 
 describe.skipIf(server.missing)(server.title("the SDK's ready-made parts, on Postgres"), () => {
-  let db
+  let db: TestDatabase
   beforeAll(async () => {
     db = await server.createDatabase()
   })
   afterAll(() => db.drop())
 
-  async function load(adapter, identifier: string, sql: string) {
+  async function load(adapter: typeof postgres, identifier: string, sql: string) {
     const bench = await openBench(adapter, db.profile)
     onTestFinished(() => bench.close())
     return bench.load({ schema: 'public', identifier }, sql)
@@ -55,7 +55,7 @@ describe.skipIf(server.missing)(server.title("the SDK's ready-made parts, on Pos
     )
     const session = await open(db.profile)
     onTestFinished(() => session.close())
-    const column = (declared) => ({ type: { kind: 'text' } as const, nativeType: Object.values(declared).join() })
+    const column = (declared: object) => ({ type: { kind: 'text' } as const, nativeType: Object.values(declared).join() })
     const catalog = informationSchemaCatalog({ dialect: defineDialect(), query: session.query, column })
     const schema = { database: db.name, schema: "it's" }
     expect(await catalog.listSchemas(db.name)).toContain("it's")

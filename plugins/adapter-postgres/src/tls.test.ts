@@ -1,4 +1,4 @@
-import { privateServer } from '@dvt/test-engines'
+import { privateServer, type TestDatabase } from '@dvt/test-engines'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 import { answer } from './testing/session.ts'
@@ -7,13 +7,13 @@ const server = await privateServer('postgres', { tls: true })
 afterAll(() => server.stop())
 
 describe.skipIf(server.missing)(server.title('sslmode means what it does in libpq'), () => {
-  let db
-  let authority
+  let db: TestDatabase
+  let authority: string
   beforeAll(async () => {
     db = await server.createDatabase()
     authority = server.running().certificates!.authority
   })
-  const encrypted = async (fields) =>
+  const encrypted = async (fields: object) =>
     (await answer(db.profile, fields, 'select ssl from pg_stat_ssl where pid = pg_backend_pid()'))![0]
 
   it.each([

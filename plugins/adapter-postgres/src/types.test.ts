@@ -1,5 +1,5 @@
-import { openBench } from '@dvt/adapter-tests'
-import { testServer } from '@dvt/test-engines'
+import { type OpenBench, openBench } from '@dvt/adapter-tests'
+import { testServer, type TestDatabase } from '@dvt/test-engines'
 import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
@@ -10,8 +10,8 @@ const named = (identifier: string) => ({ schema: 'public', identifier })
 const server = await testServer('postgres')
 
 describe.skipIf(server.missing)(server.title('Postgres types'), () => {
-  let db
-  let bench
+  let db: TestDatabase
+  let bench: OpenBench
   beforeAll(async () => {
     db = await server.createDatabase()
     bench = await openBench(postgres, db.profile)
@@ -44,7 +44,7 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       ['array[1.25]::price[]', 'DECIMAL(8,2)[]', '[1.25]'],
       ["array['low']::level[]", 'VARCHAR[]', '[low]'],
       ["array['nan', 0.1]::float8[]", 'DOUBLE[]', '[nan, 0.1]'],
-      ["array['\\xff'::bytea]", 'BLOB[]', "['\\xFF']"],
+      ["array['\\xff'::bytea]", 'BLOB[]', "['\\\\xFF']"],
       ["array[date '0044-03-15 BC', 'infinity']", 'DATE[]', "['0044-03-15 (BC)', infinity]"],
     ]
     const invalid = [
@@ -55,7 +55,7 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       ["'[0:1]={1,2}'::int[]", 'varchar', '[0:1]={1,2}'],
       ["timestamp '294276-01-01'", 'varchar', '294276-01-01 00:00:00'],
     ]
-    const table = (name, cases) =>
+    const table = (name: string, cases: string[][]) =>
       `create table ${name} as select ${cases.map(([sql], index) => `${sql} as c${index}`).join(', ')};`
     beforeAll(() =>
       db.sql(`create type level as enum ('low', 'high'); create domain amount as numeric(8,2); create domain price as amount;
@@ -71,10 +71,11 @@ describe.skipIf(server.missing)(server.title('Postgres types'), () => {
       },
     )
 
-    it.each(invalid.map((row, index) => [...row, `c${index}`]))(
+    it.each(invalid.map(([sql, readAs, text], index) => [sql, readAs, text, `c${index}`] as const))(
       '%s is refused, unless read as %s',
       async (_, readAs, text, column) => {
-        const read = (options) => bench.read(named('invalid'), `select ${column}::varchar from stored`, { [column]: options })
+        const read = (options: { readAs?: string }) =>
+          bench.read(named('invalid'), `select ${column}::varchar from stored`, { [column]: options })
         await expect(read({})).rejects.toMatchObject({ code: 'DVT031', message: expect.stringContaining(column) })
         expect(await read({ readAs })).toEqual([[text]])
       },

@@ -71,8 +71,8 @@ export class Database {
     await (await this.opened)?.transactions?.rollback()
   }
 
-  async columns(relation: Relation): Promise<Column[]> {
-    const columns = await (await this.session()).catalog.columns(relation.name)
+  async columns(relation: Relation, options?: { readonly comments: boolean }): Promise<Column[]> {
+    const columns = await (await this.session()).catalog.columns(relation.name, options)
     return columns.map((column) => Column.fromCatalog(relation.dialect, column))
   }
 

@@ -23,9 +23,11 @@ export async function readCatalog(context: Context, inputs: readonly Input[]): P
     const relation = await context.database.find(relationOf(context, input))
     if (!relation) continue
     const { database = null, schema, identifier } = relation.name
-    const columns = (await context.database.columns(relation)).map(({ fields: { name, catalog }, dataType }, index) => {
-      return [name, { type: dataType, index: index + 1, name, comment: catalog?.comment ?? null }] as const
-    })
+    const columns = (await context.database.columns(relation, { comments: true })).map(
+      ({ fields: { name, catalog }, dataType }, index) => {
+        return [name, { type: dataType, index: index + 1, name, comment: catalog?.comment ?? null }] as const
+      },
+    )
     tables.push({
       unique_id: input.unique_id,
       metadata: { type: tableTypes[relation.kind], schema, name: identifier, database, comment: null, owner: null },
