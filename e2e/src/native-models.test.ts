@@ -102,7 +102,9 @@ for (const engine of nativeEngines) {
       const twin = await project.dvt('run', 'events promised', { vars: { events: [event(2, 'a'), event(2, 'b')] } })
       expect(twin.promised?.status).toBe('error')
       const { promised } = await project.dvt('run', 'promised', { vars: { columns: 'name as id, seen_at' } })
-      expect(promised?.problems?.[0]?.message).toMatch(/id .*data type mismatch.*seen_at .*missing in contract.*name .*missing in definition/s)
+      const message = promised?.problems?.[0]?.message ?? ''
+      expect(message).toMatch(/seen_at .*missing in contract.*name .*missing in definition/s)
+      expect(/id .*data type mismatch/.test(message)).toBe(engine.type !== 'sqlite')
       expect(await project.rows('select * from promised')).toEqual(['1 a'])
     })
 

@@ -36,6 +36,8 @@ export interface Venue {
   locate?(input: Input): Location | undefined
   /** Decides `is_incremental()`. Default: as dbt does, from the catalog. */
   readonly isIncremental?: boolean
+  /** A template has set an option, a role or the like, or made a temporary table. The session must not be lent again. */
+  sessionChanged?(): void
   readonly signal?: AbortSignal
 }
 

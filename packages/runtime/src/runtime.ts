@@ -23,7 +23,6 @@ export function createRuntime(project: Project, options: RuntimeOptions): Runtim
   const run = new RunState(project, options)
   const renderer = createRenderer(run)
 
-  /** What a task leaves uncommitted is rolled back, as in dbt. */
   async function within<Result>(
     venue: Venue,
     node: ManifestNode | undefined,
@@ -33,11 +32,11 @@ export function createRuntime(project: Project, options: RuntimeOptions): Runtim
     const context = new Context({ run, engine: venue.engine, target: venue.target, venue, node })
     try {
       const result = await task(context)
-      await context.database.rollback()
+      await context.database.end()
       return result
     } catch (error) {
-      // A session that is lost cannot roll back, and the first error is the one to report.
-      await context.database.rollback().catch(() => undefined)
+      // A session that is lost cannot clean up, and the first error is the one to report.
+      await context.database.end().catch(() => undefined)
       throw error instanceof DvtError ? error.at(place) : error
     }
   }

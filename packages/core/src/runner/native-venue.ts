@@ -51,6 +51,7 @@ export async function onEngine<Result>(
     if (relation) locations.set(id, { ...relation, exact: true })
   }
 
+  let changed = false
   let lease: Promise<Lease> | undefined
   const release = async (outcome: 'reuse' | 'discard'): Promise<void> => (await lease?.catch(() => undefined))?.release(outcome)
   try {
@@ -60,9 +61,10 @@ export async function onEngine<Result>(
       target: invocation.described(target)?.target ?? {},
       session: async () => naming(target, (await (lease ??= handle.acquire())).session),
       locate: (input) => locations.get(input.unique_id),
+      sessionChanged: () => void (changed = true),
       signal,
     })
-    await release('reuse')
+    await release(changed ? 'discard' : 'reuse')
     return result
   } catch (error) {
     await release('discard')

@@ -1,9 +1,8 @@
-import { fromJs, iterate, str, type Value } from '@dvt/jinja'
+import { iterate, type Value } from '@dvt/jinja'
 
 import type { Context } from '../context/context.ts'
 import { relationOf } from '../context/references.ts'
 import { shouldFullRefresh } from '../context/settings.ts'
-import { applySchemaChange, schemaChangePolicy } from '../materializations/schema-change.ts'
 import {
   defaultStrategy,
   fromArgDict,
@@ -13,7 +12,6 @@ import {
   type StrategyArguments,
 } from '../materializations/strategy.ts'
 import { nativeColumn } from '../values/column.ts'
-import { asRelation } from '../values/relation.ts'
 import { dispatched, macro, type Builtin, type Builtins } from './builtin.ts'
 
 function isIncremental(context: Context): boolean | Promise<boolean> {
@@ -79,20 +77,5 @@ export const incrementalMacros: Builtins = {
         exclude,
         iterate(columns).map((column) => nativeColumn(context.dialect, column)),
       ),
-  ),
-  incremental_validate_on_schema_change: macro(
-    ['on_schema_change', 'default'],
-    (_, policy, fallback) => (policy === null ? fallback : schemaChangePolicy(str(policy))),
-    {
-      default: 'ignore',
-    },
-  ),
-  process_schema_changes: macro(
-    ['on_schema_change', 'source_relation', 'target_relation'],
-    async (context, policy, source, target) => {
-      if (policy === 'ignore' || !context.execute) return fromJs({})
-      const [from, to] = [await context.database.columns(asRelation(source)), await context.database.columns(asRelation(target))]
-      return applySchemaChange(context, schemaChangePolicy(str(policy)), asRelation(target), from, to)
-    },
   ),
 }

@@ -6,6 +6,7 @@ import { commentMacros } from './comments.ts'
 import { crossDatabaseMacros } from './cross-database.ts'
 import { dataTestMacros } from './data-tests.ts'
 import { dateSpineMacros } from './date-spine.ts'
+import { dateMacros } from './dates.ts'
 import { freshnessMacros } from './freshness.ts'
 import { grantMacros } from './grants.ts'
 import { incrementalMacros } from './incremental.ts'
@@ -13,6 +14,8 @@ import { indexMacros } from './indexes.ts'
 import { materializationMacros } from './materializations.ts'
 import { nameMacros } from './names.ts'
 import { relationMacros } from './relations.ts'
+import { schemaChangeMacros } from './schema-changes.ts'
+import { snapshotQueryMacros } from './snapshot-queries.ts'
 import { snapshotMacros } from './snapshots.ts'
 import { statementMacros } from './statements.ts'
 
@@ -21,6 +24,7 @@ const builtins: Builtins = {
   ...commentMacros,
   ...crossDatabaseMacros,
   ...dataTestMacros,
+  ...dateMacros,
   ...dateSpineMacros,
   ...freshnessMacros,
   ...grantMacros,
@@ -29,7 +33,9 @@ const builtins: Builtins = {
   ...materializationMacros,
   ...nameMacros,
   ...relationMacros,
+  ...schemaChangeMacros,
   ...snapshotMacros,
+  ...snapshotQueryMacros,
   ...statementMacros,
 }
 

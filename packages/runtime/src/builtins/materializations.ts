@@ -19,6 +19,7 @@ function materialization(build: (context: Context) => Promise<Relation | undefin
 
 export const materializationMacros: Builtins = {
   materialization_table_default: materialization(buildTable),
+  create_or_replace_view: materialization(buildView),
   materialization_view_default: materialization(buildView),
   materialization_incremental_default: materialization(buildIncremental),
   materialization_materialized_view_default: materialization((context) => buildManaged(context, 'materialized_view')),

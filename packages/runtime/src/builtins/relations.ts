@@ -18,9 +18,11 @@ function request({ config }: Context, relation: Value, sql: Value): CreateAs {
   return { relation: asRelation(relation).native, sql: str(sql), config }
 }
 
-function withHeader({ config }: Context, statements: Statements): string {
+function withHeader({ config, setting }: Context, statements: Statements): string {
   const header = config['sql_header']
-  return typeof header === 'string' ? `${header}\n${script(statements)}` : script(statements)
+  if (typeof header !== 'string') return script(statements)
+  setting.venue?.sessionChanged?.()
+  return `${header}\n${script(statements)}`
 }
 
 async function perform(context: Context, statements: Statements | string, begin = true): Promise<string> {
@@ -132,6 +134,11 @@ export const relationMacros: Builtins = {
       ['schema_name'],
       schemas.map((name) => [name]),
     )
+  }),
+  check_schema_exists: dispatched(['information_schema', 'schema'], async (context, catalog, schema) => {
+    if (!context.execute) return null
+    const schemas = await (await context.database.session()).catalog.listSchemas(asRelation(catalog).name.database)
+    return textTable(context, ['count'], [[Number(schemas.includes(str(schema)))]])
   }),
   list_relations_without_caching: dispatched(['schema_relation'], async (context, schema) => {
     if (!context.execute) return null

@@ -1,7 +1,7 @@
 import { DvtError, engineError, type QueryResult } from '@dvt/adapter-sdk'
 
 import type { Session, Venue } from '../api.ts'
-import { isBlank, skipBlank, subquery } from '../sql-text.ts'
+import { isBlank, script, skipBlank, subquery } from '../sql-text.ts'
 import { Column } from '../values/column.ts'
 import { Relation } from '../values/relation.ts'
 import type { CatalogCache } from './catalog-cache.ts'
@@ -19,6 +19,8 @@ export interface Observer {
 export class Database {
   readonly venue: Venue
   readonly cache: CatalogCache
+  /** Relations to drop when the work ends, however it ends. Sessions are reused, so temporary tables are among them. */
+  readonly scratch = new Set<Relation>()
   private readonly observer: Observer
   private opened: Promise<Session> | undefined
   private inTransaction = false
@@ -62,6 +64,15 @@ export class Database {
     const { transactions } = await this.session()
     this.inTransaction = false
     await transactions?.commit()
+  }
+
+  /** As in dbt, what is left uncommitted is rolled back. */
+  async end(): Promise<void> {
+    await this.rollback()
+    const drops = [...this.scratch].flatMap((relation) => relation.dialect.native.dropRelation(relation.native))
+    this.scratch.clear()
+    // Not through `query`, which refuses once the run is cancelled.
+    if (drops.length > 0) await (await this.opened)?.query(await this.observer.beforeQuery(script(drops)))
   }
 
   async rollback(): Promise<void> {

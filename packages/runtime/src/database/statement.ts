@@ -31,8 +31,12 @@ export async function statement(context: Context, sql: string | Statements, opti
 
 const changesCatalog = /\b(?:(?:create|drop|alter|rename)\s+(?:\w+\s+){0,4}?(?:table|view|schema))\b/i
 
+const changesSession =
+  /(?:^|;|\*\/|--.*\n)\s*(?:set|use|alter\s+session|create\s+(?:\w+\s+){0,3}?temp(?:orary)?)\s|\bset_config\s*\(/i
+
 /** Runs a template's own SQL, which may do anything. */
 export async function execute(context: Context, sql: string, options: StatementOptions): Promise<Executed> {
+  if (changesSession.test(sql)) context.database.venue.sessionChanged?.()
   const executed = await statement(context, sql, options)
   if (changesCatalog.test(sql)) context.database.cache.forget()
   return executed

@@ -48,9 +48,12 @@ export async function assertContract(context: Context, sql: string): Promise<voi
     const { name } = column.fields
     const index = declared.findIndex((other) => key(other.name) === key(name))
     const type = declared[index]?.nativeType
+    // An engine whose expressions have no types has none to compare.
+    const types = [column.baseType, promised[index]?.baseType]
     if (type === undefined) faults.push([name, column.dataType, '', 'missing in contract'])
-    else if (![withoutSizes(type), promised[index]?.baseType].includes(column.baseType))
+    else if (!types.includes('') && types[0] !== types[1] && types[0] !== withoutSizes(type)) {
       faults.push([name, column.dataType, type, 'data type mismatch'])
+    }
   }
   for (const { name, nativeType } of declared) {
     if (!actual.some((column) => key(column.fields.name) === key(name)))

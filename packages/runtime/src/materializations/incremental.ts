@@ -9,7 +9,7 @@ import type { Relation } from '../values/relation.ts'
 import { isContracted } from './contract.ts'
 import { beforeChangingRows, compiledSql, finish, runPreHooks, targetOf } from './lifecycle.ts'
 import { applySchemaChange, schemaChangePolicy } from './schema-change.ts'
-import { createScratch, dropScratch } from './scratch.ts'
+import { createScratch } from './scratch.ts'
 import { strategyMacro } from './strategy.ts'
 import { buildTable } from './table.ts'
 
@@ -40,6 +40,6 @@ export async function buildIncremental(context: Context): Promise<Relation> {
   const sql = str(await callValue(strategy, [request]))
   await beforeChangingRows(context)
   await statement(context, sql, { name: 'main' })
-  await finish(context, target, true, () => dropScratch(context, source))
+  await finish(context, target, true)
   return target
 }

@@ -52,12 +52,19 @@ export async function replace(
   const backup = asRelation(await context.call('make_backup_relation', target, existing?.kind ?? target.kind))
   await dropIfPresent(context, built)
   await dropIfPresent(context, backup)
+  database.scratch.add(built)
   await create(built, await createSql(built))
+  database.scratch.delete(built)
   if (existing && method === 'swap' && native.swapRelations) {
     await statement(context, native.swapRelations(existing.native, built.native, backup.native))
     return [backup, built.with({ type: existing.kind })]
   }
   if (existing) await renameRelation(context, existing, backup)
-  await renameRelation(context, built, target)
+  try {
+    await renameRelation(context, built, target)
+  } catch (error) {
+    if (existing && !native.transactionalDdl) await renameRelation(context, backup, existing)
+    throw error
+  }
   return existing ? [backup] : []
 }

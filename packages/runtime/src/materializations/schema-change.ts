@@ -12,6 +12,13 @@ export function schemaChangePolicy(given: unknown): Policy {
   return policy ?? fail('config', `on_schema_change is ${JSON.stringify(given)}, and must be one of ${policies.join(', ')}.`)
 }
 
+export function retypedColumns(context: Context, sourceColumns: readonly Column[], targetColumns: readonly Column[]): Column[] {
+  return sourceColumns.filter((column) => {
+    const held = columnNamed(context, targetColumns, column.fields.name)
+    return held && held.dataType !== column.dataType && !column.canExpandTo(held)
+  })
+}
+
 /** Alters the target as `on_schema_change` says, and gives the columns to fill. */
 export async function applySchemaChange(
   context: Context,
@@ -23,10 +30,7 @@ export async function applySchemaChange(
   if (policy === 'ignore') return targetColumns
   const added = missingColumns(context, sourceColumns, targetColumns)
   const removed = missingColumns(context, targetColumns, sourceColumns)
-  const retyped = sourceColumns.filter((column) => {
-    const held = columnNamed(context, targetColumns, column.fields.name)
-    return held && held.dataType !== column.dataType && !column.canExpandTo(held)
-  })
+  const retyped = retypedColumns(context, sourceColumns, targetColumns)
   if (added.length + removed.length + retyped.length === 0) return sourceColumns
 
   if (policy === 'fail') {

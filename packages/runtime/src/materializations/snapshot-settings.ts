@@ -2,6 +2,7 @@ import { fromJs } from '@dvt/jinja'
 
 import type { Context } from '../context/context.ts'
 import { fail } from '../errors.ts'
+import type { Column } from '../values/column.ts'
 import { record, texts } from '../values/convert.ts'
 
 const metaColumns = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to', 'dbt_is_deleted'] as const
@@ -34,4 +35,15 @@ export function snapshotSettings({ config }: Context): SnapshotSettings {
     return openEnd === 'null' ? `${end} is null` : `(${end} is null or ${end} = ${openEnd})`
   }
   return { keys, hardDeletes, names, openEnd, isOpen }
+}
+
+/** The columns that the snapshot adds to those of its query. */
+export function metaNames({ names, hardDeletes }: SnapshotSettings): string[] {
+  const always = [names.dbt_scd_id, names.dbt_updated_at, names.dbt_valid_from, names.dbt_valid_to]
+  return hardDeletes === 'new_record' ? [...always, names.dbt_is_deleted] : always
+}
+
+export function dataColumns(settings: SnapshotSettings, columns: readonly Column[]): Column[] {
+  const meta = metaNames(settings).map((name) => name.toLowerCase())
+  return columns.filter(({ fields }) => !meta.includes(fields.name.toLowerCase()))
 }

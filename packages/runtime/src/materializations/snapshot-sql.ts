@@ -2,7 +2,7 @@ import type { SnapshotSettings } from './snapshot-settings.ts'
 
 /** What a snapshot's queries are made of. All of it is SQL. */
 export interface SnapshotQuery extends SnapshotSettings {
-  /** The table that holds the rows of the snapshot's query, and its columns. */
+  /** The snapshot's query, in brackets, and its columns. */
   readonly source: string
   readonly columns: readonly string[]
   /** Over the source's columns. */
@@ -25,8 +25,8 @@ interface Version {
 
 function versionColumns({ names, openEnd, hardDeletes }: SnapshotQuery, version: Version): string[] {
   const { id, updatedAt, from, deleted } = version
-  // NULLIF gives a NULL of the right type.
-  const to = version.to ?? `coalesce(nullif(${from}, ${from}), ${openEnd})`
+  // CASE gives the NULL a type. NULLIF would do, but on one engine it turns a time into text.
+  const to = version.to ?? `case when 1 = 0 then ${from} else ${openEnd} end`
   return [
     `${id} as ${names.dbt_scd_id}`,
     `${updatedAt} as ${names.dbt_updated_at}`,
@@ -41,7 +41,7 @@ function versionColumns({ names, openEnd, hardDeletes }: SnapshotQuery, version:
 
 export function firstVersionsSql(query: SnapshotQuery): string {
   const version = versionColumns(query, { id: query.scdId, updatedAt: query.updatedAt, from: query.updatedAt })
-  return `select ${[...query.columns, ...version].join(',\n  ')}\nfrom ${query.source}`
+  return `select ${[...query.columns, ...version].join(',\n  ')}\nfrom ${query.source} staged`
 }
 
 /**

@@ -32,10 +32,10 @@ export async function runBatches(context: Context, node: ManifestNode): Promise<
       context.log('debug', `Built batch ${batch.id} of ${node.name}.`)
     } catch (error) {
       if (batch.first || !(error instanceof DvtError) || context.setting.venue?.signal?.aborted) throw error
-      await context.database.rollback()
       failed.push(bounds(batch))
       errors.push(error)
     }
+    await context.database.end()
   }
   const message = `${successful.length} of ${batches.length} batches built`
   const status = failed.length > 0 ? 'partial success' : 'success'

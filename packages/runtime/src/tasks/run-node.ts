@@ -43,9 +43,18 @@ export async function runNode(context: Context, node: ManifestNode, sql?: string
   return { status: 'success', message: adapterResponse._message, failures: null, adapterResponse }
 }
 
+const seedMacro = /^materialization_seed_|(^|__)(create_csv_table|reset_csv_table|load_csv_rows|get_csv_sql)$/
+
+function warnOfSeedOverrides(context: Context): void {
+  const names = context.run.macros.names(context.run.project.config.name).filter((name) => seedMacro.test(name))
+  if (names.length > 0)
+    context.warn('no-effect', `Seeds are loaded by the target's bulk route, so ${names.join(', ')} is not called.`)
+}
+
 export async function aroundLoad<Result>(context: Context, load: () => Promise<Result>): Promise<Result> {
   const { database, config } = context
   const target = targetOf(context, 'table')
+  if (context.node?.resource_type === 'seed') warnOfSeedOverrides(context)
   await ensureSchema(context, target)
   await runPreHooks(context)
   // The load has its own session and transaction, which would wait for ever on a lock that a hook holds.
