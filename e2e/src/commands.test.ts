@@ -62,9 +62,9 @@ describe('flags', () => {
     expect(await rows('select count(*) from marts.sales')).toEqual(['0'])
   })
 
-  it('fails a node on a warning under DBT_WARN_ERROR, unless that warning is silenced', async () => {
+  it('fails a node on a warning under DBT_ENGINE_WARN_ERROR, unless that warning is silenced', async () => {
     const view = ['run', '-s', 'sales', '--vars', '{sales_as: view}']
-    expect((await project.dvt(view, { DBT_WARN_ERROR: 'true' })).code).toBe(1)
+    expect((await project.dvt(view, { DBT_ENGINE_WARN_ERROR: 'true' })).code).toBe(1)
     expect(project.results().sales!.message).toContain('DVT001')
     const { output } = await succeeding([...view, '--quiet', '--warn-error-options', '{error: all, silence: [DVT001]}'])
     expect(output).toBe('')

@@ -129,6 +129,10 @@ describe.skipIf(postgres.missing || mysql.missing)(mysql.title(postgres.title('o
       expect(await warehouse.rows('select * from introspective')).toEqual([['duckdb', '5', '5']])
     })
 
+    it("stores a read_only source's failures on the default target", async () => {
+      expect(await warehouse.rows('select * from public_dbt_test__audit.tiers_are_known')).toEqual([['bronze', '1']])
+    })
+
     it('tests across engines, and stores the failures on the default target', async () => {
       expect(project.results().buyers_are_known).toMatchObject({ status: 'warn', failures: 1 })
       expect(await warehouse.sql('select * from public_dbt_test__audit.buyers_are_known')).toBe('99')
@@ -144,6 +148,11 @@ describe.skipIf(postgres.missing || mysql.missing)(mysql.title(postgres.title('o
       ['11.50', 't'],
     ])
     expect(await warehouse.sql("select count(*) from pg_tables where tablename like '%dvt%'")).toBe('0')
+  })
+
+  it("holds a loaded model to its contract's columns", async () => {
+    await project.dvt(['run', '--select', 'by_month', '--vars', '{counted_as: sales}'], { CRM_SCHEMA: crm.name })
+    expect(project.results().by_month!.message).toMatch(/^DVT339.*it lacks sales, and the contract lacks orders/s)
   })
 
   it('verifies that pushdown changes no rows', async () => {

@@ -22,7 +22,11 @@ rmSync(out, { recursive: true, force: true })
 // One build, so that the CLI and these plugins share one copy of the SDK.
 await build({
   absWorkingDir: root,
-  entryPoints: [{ in: 'packages/cli/src/main.ts', out: 'main' }, ...pluginEntries],
+  entryPoints: [
+    { in: 'packages/cli/src/main.ts', out: 'main' },
+    { in: 'packages/host/src/index.ts', out: 'index' },
+    ...pluginEntries,
+  ],
   outdir: out,
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

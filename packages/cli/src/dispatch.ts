@@ -12,6 +12,13 @@ function commandPosition(argv: readonly string[]): number {
   return argv.findIndex((word, at) => !word.startsWith('-') && !takesValue.includes(argv[at - 1] ?? ''))
 }
 
+/** dbt 1.11 reads `DBT_ENGINE_STATE` as well as `DBT_STATE`, and so on for every flag. */
+function acceptEngineVariables(): void {
+  for (const [name, value] of Object.entries(process.env)) {
+    if (name.startsWith('DBT_ENGINE_')) process.env[name.replace('_ENGINE', '')] = value
+  }
+}
+
 function usageError(message: string, words: readonly string[]): number {
   process.stderr.write(`DVT500\n  ${message}\n  Fix: See \`${['dvt', ...words].join(' ')} --help\`.\n`)
   return 2
@@ -35,6 +42,7 @@ export async function dispatch(argv: readonly string[], version: string): Promis
     )
     return 0
   }
+  acceptEngineVariables()
   try {
     const config = await oclifConfig(version, [id])
     // Those from before the command go last, where a list such as --select's cannot swallow them.

@@ -26,6 +26,8 @@ const inertFlags = Object.fromEntries(
     'use-colors-file',
     'show-resource-report',
     'show-all-deprecations',
+    'introspect',
+    'clean-project-files-only',
   ].map((name) => [name, toggle('', { hidden: true })]),
 )
 

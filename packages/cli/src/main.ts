@@ -14,6 +14,13 @@ export async function main(argv: readonly string[]): Promise<void> {
     process.stdout.write(`dvt ${manifest.version}\n`)
     return
   }
+  // Node exits with 0 when nothing is left to wait for, even if the command has not finished.
+  process.once('beforeExit', () => {
+    process.stderr.write(
+      'DVT900\n  dvt stopped before the command had finished.\n  Fix: Please report it, with the end of logs/dvt.log.\n',
+    )
+    process.exitCode = 2
+  })
   const { dispatch } = await import('./dispatch.ts')
   const code = await dispatch(argv, manifest.version)
   await Promise.all([drained(process.stdout), drained(process.stderr)])

@@ -1,4 +1,4 @@
-import { type Commands, openProject, problemOf } from '@dvt/host'
+import { type Commands, DvtError, openProject, problemOf } from '@dvt/host'
 import { Command } from '@oclif/core'
 
 import { type GlobalFlags, globalFlags } from './flags.ts'
@@ -25,6 +25,12 @@ export abstract class ProjectCommand extends Command {
       })
       interruption.abort()
     })
+    // Left to Node, a stray error of a driver's would be printed whole, profile and all, and nothing would be cleaned up.
+    const onStray = (error: unknown): void => {
+      const problem = problemOf(error)
+      interruption.abort(Object.assign(new DvtError({ ...problem, fault: 'dvt' }), { stack: problem.stack }))
+    }
+    process.on('uncaughtException', onStray)
     try {
       const project = openProject({ onEvent: logger.event, signal: interruption.signal })
       const { success } = await work(project, logger)

@@ -49,6 +49,7 @@ export function summaryEntries(summary: RunSummary): Entry[] {
       text: `Finished running ${counted(results.length, 'node')} in ${seconds.toFixed(2)}s.`,
     },
     { level: 'info', name: 'EndOfRunSummary', text: ending, tone: success ? (stats.warn > 0 ? 'warn' : 'good') : 'bad' },
+    ...problems.map((problem): Entry => ({ level: 'info', name: 'ProjectError', text: problemText(problem), tone: 'bad' })),
     ...failureEntries(summary),
     {
       level: 'info',

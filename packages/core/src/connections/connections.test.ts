@@ -12,7 +12,7 @@ const profile = z.object({
   tls: z.object({ ca: z.string(), key: secret(z.string()) }).optional(),
 })
 
-function setUp(fields: Record<string, unknown>) {
+function setUp(fields: Record<string, unknown>, signal = new AbortController().signal) {
   const connect = vi.fn(async (_profile: unknown, _context: { access: string }) => ({
     close: vi.fn(async () => {}),
     cancel: vi.fn(async () => {}),
@@ -37,7 +37,7 @@ function setUp(fields: Record<string, unknown>) {
     findPlugin: async () => adapter as unknown as Adapter,
     redactor,
     duckdb: async () => undefined,
-    signal: new AbortController().signal,
+    signal,
   })
   return { connections, connect, redactor, output }
 }
@@ -58,7 +58,11 @@ it('keeps secrets, nested or under an alias, from templates and gives them to th
 it('describes an output that is not valid, and refuses it only when it is needed', async () => {
   const { connections, output } = setUp({})
   expect(await connections.describe(output)).toMatchObject({ type: 'acme', schema: 'main' })
-  await expect(connections.get('db')).rejects.toMatchObject({ code: 'DVT103', message: /'user' is required/, place: { line: 4 } })
+  await expect(connections.get('db')).rejects.toMatchObject({
+    code: 'DVT103',
+    message: expect.stringContaining("'user' is required"),
+    place: { line: 4 },
+  })
 })
 
 it('reuses a session, but not one whose work failed, and cancels those that are lent', async () => {
@@ -89,6 +93,13 @@ it('tries a server that is down again, and a wrong password once for the whole r
   expect(attempts.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected'])
   await expect(handle.acquire()).rejects.toMatchObject({ code: 'DVT105' })
   expect(locked.connect).toHaveBeenCalledOnce()
+})
+
+it('stops waiting for a server that does not answer when the run is cancelled', async () => {
+  const cancelling = new AbortController()
+  const { connections, connect } = setUp({ user: 'me' }, cancelling.signal)
+  connect.mockImplementation(() => new Promise(() => setImmediate(() => cancelling.abort())))
+  await expect((await connections.engine('db')).acquire()).rejects.toMatchObject({ code: 'DVT111' })
 })
 
 it('opens a read_only output for reading even if the run would write to it', async () => {

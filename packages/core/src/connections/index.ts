@@ -1,3 +1,3 @@
 export { Connections, requireWritable } from './connections.ts'
 export type { ConnectionHandle, EngineHandle, Lease, Plugin, PluginLookup, StorageHandle } from './handles.ts'
-export { Redactor } from './redactor.ts'
+export { mask, Redactor } from './redactor.ts'

@@ -1,4 +1,4 @@
-const mask = '*****'
+export const mask = '*****'
 
 /** Below this length a secret is masked only as a whole word, or `pw` would spoil every word that holds it. */
 const wholeWordBelow = 8

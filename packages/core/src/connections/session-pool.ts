@@ -1,4 +1,4 @@
-import { type Connection, DvtError } from '@dvt/adapter-sdk'
+import { type Connection, DvtError, engineError } from '@dvt/adapter-sdk'
 import pRetry from 'p-retry'
 
 import type { Lease } from './handles.ts'
@@ -75,8 +75,22 @@ export class SessionPool {
     return undefined
   }
 
+  /** A session outside the pool. Cancelling the run ends the wait for a server that does not answer. */
+  open(): Promise<Connection> {
+    const { signal } = this.#options
+    const connecting = this.#connectInTurn()
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        reject(engineError('cancelled', 'Cancelled while connecting.'))
+        void Promise.allSettled([connecting.then((session) => session.close())])
+      }
+      signal.addEventListener('abort', giveUp)
+      void connecting.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp))
+    })
+  }
+
   /** The first attempt goes alone, so that a wrong password is sent once and not by every thread. */
-  async open(): Promise<Connection> {
+  async #connectInTurn(): Promise<Connection> {
     if (this.#first) {
       await this.#first
       return this.#connect()

@@ -13,14 +13,14 @@ export interface RouteInput {
 
 /** Where and how a node runs. */
 export interface Route {
-  /** The output that it lands on. For a test, the one it runs on, or would store its failures on. */
+  /** The output that it lands on. For a test, the one it runs on. */
   readonly target: string
   readonly path: Path
   /** `native` is the target's own dialect. */
   readonly dialect: 'native' | 'duckdb'
   /** What it is built as, which for a federated view is not what it asked for. */
   readonly materialized: string
-  /** The reason for the path and the dialect, as a clause: `it reads source crm.orders on 'mysql_prod'`. */
+  /** The reason for the path and the dialect, as a clause: `it reads source crm.orders on 'crm_prod'`. */
   readonly why: string
   /** Looking through the ephemeral models that are inlined. */
   readonly inputs: readonly RouteInput[]

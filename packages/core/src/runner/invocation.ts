@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 
 import { duckdbDialect } from '@dvt/adapter-kit'
+import { DvtError } from '@dvt/adapter-sdk'
 import {
   type ConnectionDefaults,
   type Dict,
@@ -180,12 +181,17 @@ export function withInvocation<Options extends CommandOptions, Result>(
       stopping.abort()
       cancellations.push(connections.cancel())
     }
-    if (options.signal?.aborted) stop()
-    options.signal?.addEventListener('abort', stop)
+    const onAbort = (): void => {
+      // A caller that stops because something failed gives that as the reason, and it is redacted like any other error.
+      if (options.signal?.reason instanceof DvtError) emit({ kind: 'error', problem: problemOf(options.signal.reason) })
+      stop()
+    }
+    if (options.signal?.aborted) onAbort()
+    options.signal?.addEventListener('abort', onAbort)
     try {
       return await work(await parse(opening, { profile, lane, connections, signal, stop }))
     } finally {
-      options.signal?.removeEventListener('abort', stop)
+      options.signal?.removeEventListener('abort', onAbort)
       await Promise.all(cancellations)
       await lane.close()
       await connections.close()

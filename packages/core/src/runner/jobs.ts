@@ -60,6 +60,7 @@ export function describeMember(
 export interface NodeWork {
   /** What the job reports as, if not the node: a unit test runs where its model does. */
   readonly as?: GraphMember
+  /** Whether it writes to the node's own connection. */
   readonly writes?: boolean
   work(routed: RoutedNode): Promise<Outcome>
 }
@@ -71,12 +72,13 @@ export function nodeJob(invocation: Invocation, node: ManifestNode, task: NodeWo
   if (!route || problems.length > 0) return failingJob(info, problems)
 
   const routed = { node, route, info }
+  const writes = task.writes ? invocation.outputOf(node.dvt.connection) : undefined
   // A federated test that stores nothing never touches its nominal target.
-  const touchesTarget = task.writes === true || route.dialect === 'native' || route.inputs.length === 0
+  const runsOn = route.dialect === 'native' || route.inputs.length === 0 ? route.target : undefined
   return {
     info,
-    uses: [...new Set([...(touchesTarget ? [route.target] : []), ...route.inputs.map((input) => input.connection)])],
-    writes: task.writes ? route.target : undefined,
+    uses: [...new Set([writes, runsOn, ...route.inputs.map((input) => input.connection)].filter((name) => name !== undefined))],
+    writes,
     work: () =>
       task.work(routed).catch((error: unknown) => {
         throw invocation.signal.aborted ? engineError('cancelled', 'Cancelled before it had finished.') : explained(error, routed)

@@ -2,7 +2,7 @@ import { type GraphMember, graphMember, type UnitTest } from '@dvt/project'
 
 import { isEphemeral } from '../../router/index.ts'
 import { runResultOf, saveResults } from '../artifacts.ts'
-import { buildNode, runTest, storesFailures } from '../build-node.ts'
+import { buildNode } from '../build-node.ts'
 import { federate } from '../duckdb-venue.ts'
 import { projectHooks, runHooks } from '../hooks.ts'
 import type { Invocation } from '../invocation.ts'
@@ -11,6 +11,7 @@ import { onEngine } from '../native-venue.ts'
 import { fromRuntime } from '../outcomes.ts'
 import type { NodeResult, RunSummary } from '../results.ts'
 import { finishRun, hasFailed, startJobs, warnNothingToDo } from '../run-jobs.ts'
+import { runTest, storesFailures } from '../run-test.ts'
 import { selectMembers } from '../selection.ts'
 
 /** The resource types that each command runs. */

@@ -17,6 +17,8 @@ export async function chosenNodes(
   only?: readonly string[],
 ): Promise<ManifestNode[]> {
   const { inline } = invocation.options
+  // As in dbt, a macro may make a temporary table while it is rendered.
+  invocation.connections.allowWrites([invocation.project.profile.target])
   const members = selectMembers(invocation, { types, only: inline === undefined ? only : [] })
   if (inline !== undefined) return [await invocation.runtime.inlineNode(inline)]
   if (members.length === 0) warnNothingToDo(invocation)

@@ -4,6 +4,7 @@ import type { ManifestNode, SourceNode } from '@dvt/project'
 import { requireWritable } from '../../connections/index.ts'
 import type { NodePlan } from '../../lane/index.ts'
 import { displayName } from '../../router/index.ts'
+import { contractFindings } from '../contract.ts'
 import type { Invocation } from '../invocation.ts'
 import { laneInput, memberOf } from '../lane-inputs.ts'
 import { exists, storedAt } from '../relations.ts'
@@ -71,7 +72,11 @@ export function modelPlanner(invocation: Invocation): (routed: RoutedNode) => Pr
     const laneNode = await renderLaneNode(invocation, routed).catch((error: unknown) => {
       if (!unbuilt || !needsTables(error)) throw error
     })
-    if (!unbuilt && laneNode) return lane.plan(laneNode)
+    if (!unbuilt && laneNode) {
+      const plan = await lane.plan(laneNode)
+      const { errors, warnings } = contractFindings(routed.node, plan)
+      return { ...plan, errors: [...plan.errors, ...errors], warnings: [...plan.warnings, ...warnings] }
+    }
     // The SQL cannot be read without its tables, but the target and the load route can still be checked.
     const read = unbuilt
       ? [{ id: unbuilt.unique_id, connection: invocation.outputOf(unbuilt.dvt.connection), via: 'relation' } as const]

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { DvtError, z } from '@dvt/adapter-sdk'
 import { readState } from '@dvt/project'
 
-import type { PluginLookup } from '../../connections/index.ts'
+import { mask, type PluginLookup } from '../../connections/index.ts'
 import { optionsFromArguments } from '../arguments.ts'
 import { withInvocation } from '../invocation.ts'
 import { withOpening } from '../opening.ts'
@@ -40,6 +40,13 @@ export async function retry(findPlugin: PluginLookup, given: CommandOptions): Pr
 
   const { projectDir, args, results } = recorded
   const { which, macro } = args
+  if (given.vars === undefined && JSON.stringify(args['vars'] ?? {}).includes(mask)) {
+    throw new DvtError({
+      code: 'DVT504',
+      message: "The last command's --vars held a secret, which was not recorded.",
+      fix: 'Give --vars again.',
+    })
+  }
   const only = results.filter(({ status }) => unfinished.has(status)).map((result) => result.unique_id)
   const set = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
   const options = { ...optionsFromArguments(args), ...set, projectDir }
