@@ -45,5 +45,6 @@ export function duckdbFailure(cause: unknown, sql?: string): DvtError {
     : /^Binder Error: (?:Referenced column|.* does not have a column named)/.test(message)
       ? 'missing-column'
       : 'sql'
-  return engineError(failure, `DuckDB: ${message.trim()}`, { cause, sqlOffset })
+  // Said outright, or it would be put down to whichever connection's session is held at the time.
+  return engineError(failure, `DuckDB: ${message.trim()}`, { cause, sqlOffset }).at({ connection: undefined })
 }

@@ -4,8 +4,9 @@ import type { Session, Venue } from '@dvt/runtime'
 
 import type { Input, Query } from '../lane/index.ts'
 import type { Route } from '../router/index.ts'
-import { duckdbEngine, type Invocation } from './invocation.ts'
+import type { Invocation } from './invocation.ts'
 import { laneInput, relationInput } from './lane-inputs.ts'
+import { duckdbEngine } from './parse-project.ts'
 import { storedAt } from './relations.ts'
 import type { NodeInfo } from './results.ts'
 

@@ -1,5 +1,5 @@
 import { DvtError } from '@dvt/adapter-sdk'
-import type { Location, Session, Venue } from '@dvt/runtime'
+import type { Location, Venue } from '@dvt/runtime'
 
 import type { Lease } from '../connections/index.ts'
 import type { RouteInput } from '../router/index.ts'
@@ -11,31 +11,6 @@ export interface NativePlace {
   readonly inputs?: readonly RouteInput[]
   /** Default: the invocation's. */
   readonly signal?: AbortSignal
-}
-
-/** The session, with its connection named in its errors. What else fails while it is held, such as DuckDB, is not its fault. */
-function naming(connection: string, session: Session): Session {
-  const { catalog, transactions } = session
-  const named =
-    <Args extends unknown[], Result>(owner: object, call: (...args: Args) => Promise<Result>) =>
-    (...args: Args): Promise<Result> =>
-      call.apply(owner, args).catch((error: unknown) => {
-        throw error instanceof DvtError ? error.at({ connection }) : error
-      })
-  return {
-    query: named(session, session.query),
-    catalog: {
-      listRelations: named(catalog, catalog.listRelations),
-      listSchemas: named(catalog, catalog.listSchemas),
-      columns: named(catalog, catalog.columns),
-      describe: catalog.describe && named(catalog, catalog.describe),
-    },
-    transactions: transactions && {
-      begin: named(transactions, transactions.begin),
-      commit: named(transactions, transactions.commit),
-      rollback: named(transactions, transactions.rollback),
-    },
-  }
 }
 
 /** Runs `work` on one output, in its own dialect. A session is taken only if SQL is run, and is the same one throughout. */
@@ -59,7 +34,7 @@ export async function onEngine<Result>(
       connection: target,
       engine: handle.adapter,
       target: invocation.described(target)?.target ?? {},
-      session: async () => naming(target, (await (lease ??= handle.acquire())).session),
+      session: async () => (await (lease ??= handle.acquire())).session,
       locate: (input) => locations.get(input.unique_id),
       sessionChanged: () => void (changed = true),
       signal,
@@ -68,6 +43,6 @@ export async function onEngine<Result>(
     return result
   } catch (error) {
     await release('discard')
-    throw error
+    throw error instanceof DvtError && error.fault === 'engine' ? error.at({ connection: target }) : error
   }
 }

@@ -1,7 +1,6 @@
 // Where each source is and where each node lands: its connection's database and schema, through `generate_*_name`.
-import { asDict, asList, asText, pushTo, unique } from '../data.ts'
+import { asDict, asList, asText, pushTo } from '../data.ts'
 import { fault, placed } from '../faults.ts'
-import { graphMember } from '../manifest/manifest.ts'
 import type { ManifestNode } from '../manifest/nodes.ts'
 import type { ConnectionDefaults, NodeRenderer, Project } from '../project.ts'
 import { placeOf } from './link.ts'
@@ -29,7 +28,7 @@ export async function nameNodes(project: Project, renderer: NodeRenderer): Promi
   )
   for (const node of Object.values(manifest.nodes)) {
     try {
-      const connection = await project.connection(node.dvt.connection ?? testedConnection(project, node))
+      const connection = await project.connection(node.dvt.connection)
       const generated = overrides.get(node.package_name) ?? []
       for (const kind of kinds) {
         const custom = customName(node, kind, connection)
@@ -81,14 +80,6 @@ function isStored(node: ManifestNode): boolean {
   return node.resource_type === 'test'
     ? node.config.store_failures === true
     : isRefable(node) && node.config.materialized !== 'ephemeral'
-}
-
-/** A test runs where its inputs are, so that is where its failures are stored. */
-function testedConnection({ manifest }: Project, node: ManifestNode): string | null {
-  if (node.resource_type !== 'test') return null
-  const parents = node.depends_on.nodes.map((id) => graphMember(manifest, id)?.dvt)
-  const names = unique(parents.map((parent) => (parent?.errors.length === 0 ? parent.connection : null)))
-  return names.length === 1 ? (names[0] ?? null) : null
 }
 
 function customName({ config }: ManifestNode, kind: NameKind, { aliases }: ConnectionDefaults): string | null {
