@@ -1,6 +1,7 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 
 import type { Verification } from './adapter.ts'
+import { DvtError, engineError } from './errors.ts'
 
 /** Keys are relative to the connection's root, with `/` between parts. Core never passes one that leaves the root. */
 export interface StoredFile {
@@ -9,23 +10,33 @@ export interface StoredFile {
   readonly modifiedMs: number
 }
 
+export interface PutOptions {
+  /** Write only if the key is free. Delta commits rest on this. Default: false. */
+  readonly ifAbsent?: boolean
+  /** The content's size, where it is known, so that parts can be sized to fit. */
+  readonly bytes?: number
+}
+
 export interface FileStore {
-  /** Every file whose key starts with `prefix`, through all pages. */
+  /** Every file whose key starts with `prefix`, through all pages, in any order. */
   list(prefix: string): AsyncIterable<StoredFile>
-  /** `end` is exclusive. */
+  /** `end` is exclusive. A missing file is DVT402. */
   get(key: string, range?: { readonly start: number; readonly end: number }): AsyncIterable<Uint8Array>
   /** The file appears whole or not at all. With `ifAbsent`, resolves to false, writing nothing, if the key is taken. */
-  put(key: string, content: AsyncIterable<Uint8Array>, options?: { readonly ifAbsent?: boolean }): Promise<boolean>
+  put(key: string, content: AsyncIterable<Uint8Array>, options?: PutOptions): Promise<boolean>
   /** Does nothing if the file is missing. */
   delete(key: string): Promise<void>
   /** As other programs name the file: `s3://bucket/prefix/key`. */
   address(key: string): string
+  /** Where the file or folder is on this machine, so that it is read without a copy and replaced by renaming. Default: it is remote. */
+  localPath?(key: string): string
   close(): Promise<void>
 }
 
 export interface Storage<Profile = unknown> {
   readonly kind: 'storage'
   readonly type: string
+  /** Spread `storageFields` into it. */
   readonly profile: z.ZodType<Profile>
   readonly aliases?: Readonly<Record<string, string>>
   /** Names the root, without secrets. */
@@ -38,4 +49,40 @@ export interface Storage<Profile = unknown> {
 /** A storage plugin's default export. */
 export function defineStorage<Profile>(storage: Omit<Storage<Profile>, 'kind'>): Storage<Profile> {
   return { kind: 'storage', ...storage }
+}
+
+export const fileFormats = ['parquet', 'delta', 'csv', 'json', 'jsonl', 'avro'] as const
+
+export type FileFormat = (typeof fileFormats)[number]
+
+/** The profile fields that core reads from every storage. */
+export const storageFields = {
+  format: z.enum(fileFormats).optional().describe('The format of models that set none. Default: parquet.'),
+  schema: z.string().optional().describe('A folder that models land under. Default: none.'),
+}
+
+/** A bucket's `prefix` field. Parsed, it is empty or ends in a slash. */
+export const prefixField = z
+  .string()
+  .default('')
+  .transform((prefix) => prefix.replace(/^\/+|\/+$/g, '').replace(/.$/s, '$&/'))
+  .describe('The folder in the bucket that everything is under. Default: the whole bucket.')
+
+/** A failed request to a bucket as a coded error. `status` is the HTTP status, if there was a reply. */
+export function storageError(address: string, status: number | undefined, cause: unknown): DvtError {
+  if (cause instanceof DvtError) return cause
+  const { message: text = '', code = '' } = cause as { readonly message?: string; readonly code?: unknown }
+  const message = `${address}: ${text.split('\n')[0] || String(code)}`
+  if (status === 401) return engineError('authentication', message, { cause })
+  if (status === 403) {
+    const fix = "Check this connection's credentials in profiles.yml, and that they may list, read and write there."
+    return engineError('permission', message, { cause, fix })
+  }
+  if (status === 404) return engineError('missing-relation', message, { cause, fix: 'Check the names of the bucket and the file.' })
+  if (status !== undefined && (status === 429 || status >= 500)) return engineError('busy', message, { cause, fix: 'Run again.' })
+  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH/.test(String(code))) {
+    return engineError('unreachable', message, { cause, fix: "Check the network, and this connection's endpoint in profiles.yml." })
+  }
+  if (/ECONNRESET|EPIPE|ETIMEDOUT|PREMATURE_CLOSE/.test(String(code))) return engineError('connection-lost', message, { cause })
+  return new DvtError({ code: 'DVT052', message, fix: "Check this connection's settings in profiles.yml.", fault: 'engine', cause })
 }
