@@ -61,6 +61,8 @@ export interface RuntimeFlags {
   /** `--event-time-start` and `--event-time-end`, as written. */
   readonly eventTimeStart?: string
   readonly eventTimeEnd?: string
+  /** Under `retry`, the only batches to build, as `Outcome.batches` gave them, by unique id. */
+  readonly failedBatches?: Readonly<Record<string, readonly (readonly string[])[]>>
 }
 
 export interface RuntimeOptions {

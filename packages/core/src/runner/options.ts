@@ -37,6 +37,8 @@ export interface CommandOptions extends ProjectOptions {
   readonly storeFailures?: boolean
   readonly eventTimeStart?: string
   readonly eventTimeEnd?: string
+  /** Set by `retry`: the `[start, end]` of the batches to build again, by the model's unique id. */
+  readonly failedBatches?: Readonly<Record<string, readonly (readonly string[])[]>>
   readonly warnError?: boolean
   /** YAML, as `{error: [DVT001], warn: [], silence: []}`. */
   readonly warnErrorOptions?: string

@@ -32,8 +32,8 @@ function text(time: Date): string {
 }
 
 /** The periods to build, oldest first. An incremental run takes the current one and `lookback` before it. */
-export function batchesOf({ config, run }: Context, incremental: boolean): Batch[] {
-  const { eventTimeStart, eventTimeEnd } = run.options.flags
+export function batchesOf({ config, run, node }: Context, incremental: boolean): Batch[] {
+  const { eventTimeStart, eventTimeEnd, failedBatches } = run.options.flags
   if (typeof config['event_time'] !== 'string') fail('config', 'A microbatch model needs event_time.')
   const size =
     sizes.find((name) => name === config['batch_size']) ??
@@ -49,8 +49,9 @@ export function batchesOf({ config, run }: Context, incremental: boolean): Batch
         ? periodStart(end, size, -lookback - 1)
         : begin
 
-  const starts = [periodStart(from, size)]
-  for (let next = periodStart(from, size, 1); next < end; next = periodStart(next, size, 1)) {
+  const retried = failedBatches?.[node?.unique_id ?? '']?.map(([start]) => parseTime('A failed batch', start))
+  const starts = retried ?? [periodStart(from, size)]
+  for (let next = periodStart(from, size, 1); !retried && next < end; next = periodStart(next, size, 1)) {
     if (starts.push(next) > maxBatches)
       fail('config', `The model would run more than ${maxBatches} batches.`, 'Use a later begin or a larger batch_size.')
   }
@@ -59,7 +60,7 @@ export function batchesOf({ config, run }: Context, incremental: boolean): Batch
     id: start.toISOString().replaceAll('-', '').slice(0, idLength),
     start: text(start),
     end: text(periodStart(start, size, 1)),
-    first: index === 0,
+    first: index === 0 && !retried,
     last: index === starts.length - 1,
   }))
 }

@@ -19,7 +19,13 @@ const earlierRun = z.object({
     which: z.enum(['run', 'seed', 'snapshot', 'test', 'build', 'compile', 'load', 'run-operation']),
     macro: z.string().default(''),
   }),
-  results: z.array(z.object({ unique_id: z.string(), status: z.string() })),
+  results: z.array(
+    z.object({
+      unique_id: z.string(),
+      status: z.string(),
+      batch_results: z.object({ failed: z.array(z.array(z.string())) }).nullish(),
+    }),
+  ),
 })
 
 const unfinished: ReadonlySet<string> = new Set(['error', 'fail', 'skipped', 'runtime error', 'partial success'])
@@ -49,7 +55,10 @@ export async function retry(findPlugin: PluginLookup, given: CommandOptions): Pr
   }
   const only = results.filter(({ status }) => unfinished.has(status)).map((result) => result.unique_id)
   const set = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
-  const options = { ...optionsFromArguments(args), ...set, projectDir }
+  const failedBatches = Object.fromEntries(
+    results.map((result) => [result.unique_id, result.batch_results?.failed ?? []]).filter(([, failed]) => failed?.length),
+  )
+  const options = { ...optionsFromArguments(args), ...set, projectDir, failedBatches }
   if (which === 'run-operation' && only.length > 0) return withInvocation(findPlugin, which, { ...options, macro }, runOperation)
   return withInvocation(findPlugin, which, options, (invocation) => {
     if (which === 'compile') return compile(invocation, only)
