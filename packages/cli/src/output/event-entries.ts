@@ -4,6 +4,11 @@ import { counted, type Entry } from './entry.ts'
 import { finishedEntries, progressEntries, startedEntry } from './node-entries.ts'
 import { summaryEntries } from './summary-entries.ts'
 
+/** A line for each node would say nothing, and for thousands of nodes would take a tenth of the time. */
+function rendersOnly(command: string): boolean {
+  return command === 'compile' || command === 'plan'
+}
+
 /** The log's words for an event. */
 export function entriesOf(
   event: RunEvent,
@@ -28,11 +33,11 @@ export function entriesOf(
       return writesTo.length > 0 ? [writing, concurrency] : [concurrency]
     }
     case 'node-started':
-      return [startedEntry(event, command)]
+      return rendersOnly(command) ? [] : [startedEntry(event, command)]
     case 'node-progress':
       return progressEntries(event)
     case 'node-finished':
-      return finishedEntries(event, command)
+      return rendersOnly(command) && event.result.status === 'success' ? [] : finishedEntries(event, command)
     case 'statement': {
       const { connection, sql, node } = event
       const text = `On ${connection}${node ? ` for ${node.uniqueId}` : ''}: ${sql}`

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, renameSync, statSync, writeSync } from 'node:fs'
+import { closeSync, mkdirSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 const maxBytes = 10 * 1024 * 1024
@@ -11,6 +11,7 @@ export interface LogFile {
 /** Appends to dvt.log, after setting aside one that has grown large. A log that cannot be written is reported once, and stops nothing. */
 export function openLogFile(folder: string, onFailure: (reason: string) => void): LogFile {
   const path = join(folder, 'dvt.log')
+  const pending: string[] = []
   let descriptor: number | undefined
 
   function attempt(step: () => void): void {
@@ -27,9 +28,20 @@ export function openLogFile(folder: string, onFailure: (reason: string) => void)
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > maxBytes) renameSync(path, `${path}.1`)
     descriptor = openSync(path, 'a')
   })
+  function flush(): void {
+    const text = pending.splice(0).join('')
+    attempt(() => descriptor !== undefined && writeFileSync(descriptor, text))
+  }
+
   return {
-    // Unbuffered, so that the log of a killed run ends where the run did.
-    write: (line) => attempt(() => descriptor !== undefined && writeSync(descriptor, `${line}\n`)),
-    close: () => attempt(() => descriptor !== undefined && closeSync(descriptor)),
+    // Lines wait only for the end of this turn of the event loop, so the log of a killed run ends where the run did.
+    write(line) {
+      if (pending.push(`${line}\n`) === 1) setImmediate(flush)
+    },
+    close() {
+      flush()
+      attempt(() => descriptor !== undefined && closeSync(descriptor))
+      descriptor = undefined
+    },
   }
 }

@@ -32,7 +32,7 @@ export interface NodePlan {
   /** Null if an error came first, or if nothing moves. */
   readonly load: PlannedLoad | null
   readonly warnings: readonly Diagnostic[]
-  readonly errors: readonly Diagnostic[]
+  readonly errors: readonly (Diagnostic & { readonly sqlOffset?: number })[]
 }
 
 export interface Extraction {

@@ -108,6 +108,6 @@ export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> 
     return plan
   } catch (error) {
     if (!(error instanceof DvtError) || job.signal.aborted) throw error
-    return { ...plan, errors: [diagnosticOf(error)] }
+    return { ...plan, errors: [{ ...diagnosticOf(error), sqlOffset: error.sqlOffset }] }
   }
 }

@@ -92,6 +92,9 @@ async function describe(connection: DuckDBConnection, sql: string): Promise<Mode
   } catch (error) {
     // Other errors come of this instance having no rows and no access to files.
     const invalid = error instanceof Error && /^(?:Parser|Binder|Catalog) Error/.test(error.message)
-    return invalid ? { kind: 'invalid', error } : { kind: 'unknown' }
+    if (!invalid) return { kind: 'unknown' }
+    // The binder counts lines from the first token, and miscounts after a leading comment. A word in front puts both right.
+    const placed: unknown = await connection.run(`DESCRIBE ${sql}`).catch((again: unknown) => again)
+    return { kind: 'invalid', error: placed instanceof Error ? placed : error }
   }
 }

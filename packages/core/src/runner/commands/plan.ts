@@ -26,9 +26,7 @@ function modelJobs(invocation: Invocation, plans: Plans): Job[] {
         plans.set(node.unique_id, plan)
         return {
           status: 'success',
-          problems: plan.errors.flatMap((error) =>
-            problemsOf(explained(error instanceof DvtError ? error : new DvtError(error), routed), { file: node.dvt.file }),
-          ),
+          problems: plan.errors.flatMap((error) => problemsOf(explained(new DvtError(error), routed), { file: node.dvt.file })),
         }
       },
     })
