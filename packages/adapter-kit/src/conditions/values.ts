@@ -79,10 +79,7 @@ export function exactToDouble({ sql, type }: SqlValue, { double, truncate }: Num
 const ranks = new Set(['row_number', 'rank', 'dense_rank'])
 
 /** The aggregates of standard SQL, for an engine whose SUM of exact numbers is exact. `extreme` says what MIN and MAX can take. */
-export function standardAggregates(
-  spelling: NumberSpelling,
-  extreme: (value: SqlValue) => boolean,
-): QueryRules['aggregate'] {
+export function standardAggregates(spelling: NumberSpelling, extreme: (value: SqlValue) => boolean): QueryRules['aggregate'] {
   return (name, operand, _type, apply) => {
     if (!operand) return name === 'count_star' ? apply('COUNT', '*') : ranks.has(name) ? apply(name.toUpperCase(), '') : undefined
     const { sql, type } = operand

@@ -36,8 +36,7 @@ function cast(value: SqlValue, to: LogicalType): string | undefined {
   const { sql, type: from } = value
   if (keepsNumber(from, to)) return sql
   if (isExactNumber(from) && isExactNumber(to)) return `ROUND(${numeric(value)}, ${scaleOf(to)})`
-  if (isExactNumber(from) && isDouble(to))
-    return exactToDouble(value, numbers)
+  if (isExactNumber(from) && isDouble(to)) return exactToDouble(value, numbers)
   if (from.kind === 'float' && isDouble(to)) return double(sql)
   if (from.kind === 'boolean' && to.kind === 'integer') return `CAST(${sql} AS integer)`
   if (isMoment(from) && isMoment(to)) return fromClock(clock(value), to)

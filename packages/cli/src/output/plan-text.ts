@@ -17,6 +17,7 @@ function nodeText(node: PlannedNode): string {
     ...(path === null ? [] : [field('path', `${path}, in ${dialect} SQL: ${why}`)]),
     ...(provisional ? [field('provisional', 'it needs tables that are not built yet')] : []),
     ...extractions.map(({ connection, relation, sql }) => field('extract', `${relation} on ${connection}`, sql)),
+    ...(node.sql && extractions.length === 0 ? [field('in place', node.sql)] : []),
     ...keptLocal.map((kept) => field('kept local', kept.condition, `(${kept.why})`)),
     ...(load ? [field('load', `by ${load.route}; publish: ${load.publish}`, ...columns)] : []),
     ...warnings.map((warning) => field('warning', problemText(warning))),

@@ -82,6 +82,13 @@ describe('columns and filters', () => {
     expect(inputs[0]?.where?.match(/id IN \(/g)).toHaveLength(3)
   })
 
+  it('keeps local a condition with more parts than an engine would take', async () => {
+    const { inputs, keptLocal } = await decompose(
+      `select id from orders where id in (null, ${Array.from({ length: 600 }, (_, i) => i).join()})`,
+    )
+    expect([inputs[0]?.where, keptLocal[0]?.why]).toEqual([undefined, 'it has too many parts to send'])
+  })
+
   it('follows a table whose columns changed since the last model', async () => {
     await decompose('select id from orders')
     const { inputs } = await decomposer.decompose({ sql: 'select * from orders', inputs: [inputOf('orders', { code: 'UUID' })] })
@@ -171,6 +178,17 @@ describe('join keys', () => {
     const keys = await reference.rows(narrowing.keysSql(`${staged} t(id)`))
     reference.close()
     expect(narrowing.where(keys.map(([key]) => key!))).toBe(where)
+  })
+})
+
+describe('a chain of joins', () => {
+  it('passes keys from a filtered table, through a small one, to a large one', async () => {
+    const regions = inputOf('regions', { id: 'INTEGER', name: 'VARCHAR' }, plain, 5)
+    const shops = inputOf('shops', { id: 'INTEGER', region: 'INTEGER' }, plain, 300)
+    const sql =
+      "select total from orders o join shops s on s.id = o.buyer join regions r on r.id = s.region where r.name = 'north'"
+    const { inputs } = await decomposer.decompose({ sql, inputs: [orders, shops, regions] })
+    expect(inputs.map(({ narrowings }) => narrowings.map(({ by }) => by))).toEqual([[1], [2], []])
   })
 })
 

@@ -27,8 +27,13 @@ function unsupported(why: string): Filter {
   return { sql: undefined, exact: false, why }
 }
 
+/** Engines limit how deep an expression is, SQLite to 1,000, and how long a statement is. */
+const mostParts = 500
+const mostCharacters = 500_000
+
 function joined(filters: readonly Filter[], word: 'AND' | 'OR'): Filter {
   const parts = [...new Set(filters.flatMap((filter) => filter.sql ?? []))]
+  if (parts.length > mostParts) return unsupported('it has too many parts to send')
   const sql = parts.length > 1 ? `(${parts.join(` ${word} `)})` : parts[0]
   return { sql, exact: filters.every((filter) => filter.exact), why: filters.find((filter) => filter.why)?.why }
 }
@@ -47,6 +52,7 @@ export function anyOf(filters: readonly Filter[]): Filter {
 export function judge(condition: Condition, input: ModelInput): Filter {
   const verdict: Verdict = input.dialect?.condition(condition) ?? { kind: 'unsupported', why: 'this source takes no filters' }
   if (verdict.kind === 'unsupported') return unsupported(verdict.why)
+  if (verdict.sql.length > mostCharacters) return unsupported('it is too long to send')
   return { sql: /\sOR\s/i.test(verdict.sql) ? `(${verdict.sql})` : verdict.sql, exact: verdict.kind === 'exact' }
 }
 

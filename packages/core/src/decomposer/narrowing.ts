@@ -27,6 +27,7 @@ export async function chooseNarrowings(
   const expected = tableRows.map((rows, i) =>
     Math.min(needs[i]?.limit ?? Infinity, rows * (needs[i]?.where ? filterSelectivity : 1)),
   )
+  const isLarge = (input: number): boolean => (tableRows[input] ?? 0) >= fewestRowsToNarrow
   const chosen = inputs.map((): Narrowing[] => [])
   const pending = [...involved]
   for (;;) {
@@ -34,14 +35,15 @@ export async function chooseNarrowings(
     if (by === undefined) return chosen
     for (const key of keys.filter((candidate) => candidate.by.input === by && pending.includes(candidate.narrowed.input))) {
       const { input } = key.narrowed
-      const [small = 0, large = 0, table = 0] = [expected[by], expected[input], tableRows[input]]
-      const worthwhile = table >= fewestRowsToNarrow && small < large && small <= Math.max(mostKeys, large / 20)
+      const [small = 0, large = 0] = [expected[by], expected[input]]
+      const selective = needs[by]?.where !== undefined || needs[by]?.limit !== undefined || chosen[by]?.length !== 0
+      // A small table is worth narrowing only to pass a filter on: from a region, through its nations, to their orders.
+      const passesOn = selective && keys.some((next) => next.by.input === input && isLarge(next.narrowed.input))
+      const worthwhile = (isLarge(input) || passesOn) && small < large && small <= Math.max(mostKeys, large / 20)
       const narrowing = worthwhile ? narrowingFor(key, inputs) : undefined
       if (!narrowing) continue
       chosen[input]?.push(narrowing)
-      if (needs[by]?.where || needs[by]?.limit !== undefined || chosen[by]?.length) {
-        expected[input] = Math.max(small, large * filterSelectivity)
-      }
+      if (selective) expected[input] = Math.max(small, large * filterSelectivity)
     }
   }
 }

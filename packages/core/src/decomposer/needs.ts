@@ -16,7 +16,9 @@ export function needsOf(input: ModelInput, reads: readonly Read[], inputs: reado
   const judged = reads.map((read) => read.conditions.map((condition) => ({ condition, ...filterFor(condition, input) })))
   const filters = judged.map(allOf)
   const [only] = filters.length === 1 ? filters : []
-  const where = only && judged[0] ? [...new Set(judged[0].flatMap(({ sql }) => sql ?? []))].join(' AND ') : anyOf(filters).sql
+  // One read's conditions need no parentheses around them all.
+  const where =
+    only?.sql && judged[0] ? [...new Set(judged[0].flatMap(({ sql }) => sql ?? []))].join(' AND ') : anyOf(filters).sql
   const keptLocal = judged.flat().flatMap(({ condition, why }) => {
     const reason =
       why ?? (where ? undefined : `${input.table} is read again without a filter, and both reads share one extraction`)
@@ -24,7 +26,7 @@ export function needsOf(input: ModelInput, reads: readonly Read[], inputs: reado
   })
   return {
     columns: input.columns.filter((_, position) => used.has(position)),
-    where: where || undefined,
+    where,
     // After a looser filter, the rows that the limit keeps might all fail the real one.
     limit: only?.exact ? reads[0]?.limit : undefined,
     keptLocal,

@@ -1,4 +1,4 @@
-import { duckdbDialect } from '@dvt/adapter-kit'
+import { conservativeConditions, duckdbDialect } from '@dvt/adapter-kit'
 import { type Dialect, duckdbType } from '@dvt/adapter-sdk'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
@@ -14,6 +14,12 @@ const firstSeed = Number(process.env['DVT_FIRST_SEED'] ?? 0)
 const engineNames = (process.env['DVT_ENGINES'] ?? 'postgres,mysql,sqlite,duckdb').split(',') as EngineName[]
 const tables = ['a', 'b', 'c']
 const missing = await missingEngine(...engineNames)
+
+/** The rules for engines that cannot be tested, tried on those that can. SQLite is not one that they are for. */
+function cautious({ type, handle }: Engine): Partial<Dialect> | undefined {
+  const { names, literal } = handle.adapter.dialect
+  return type === 'sqlite' ? undefined : { condition: conservativeConditions({ quoteIfNeeded: names.quoteIfNeeded, literal }) }
+}
 
 describe.skipIf(missing)(missing ?? 'random models over awkward data', () => {
   let bench: Bench
@@ -55,7 +61,9 @@ describe.skipIf(missing)(missing ?? 'random models over awkward data', () => {
     const expected = await reference.rows(sql).catch(() => undefined)
     if (!expected) return undefined
     const used = homes.filter(({ table }) => new RegExp(`(?:from|join) ${table}\\b`).test(sql))
-    const inputs = used.map(({ table, engine }) => engine.input(table, undefined, only?.dialect))
+    const inputs = used.map(({ table, engine }) =>
+      engine.input(table, undefined, only?.dialect ?? (seed % 8 === 0 ? cautious(engine) : undefined)),
+    )
     const actual = await bench
       .run(sql, inputs, { wholeQuery: !only && shared !== undefined })
       .catch((error: Error) => ({ rows: [[error.message]], asked: [], notes: [], whole: false }))
@@ -99,7 +107,9 @@ describe.skipIf(missing)(missing ?? 'random models over awkward data', () => {
     }
     let caught
     // Models that compare no text cannot show it, so they are not run.
-    const seeds = Array.from({ length: 2000 }, (_, seed) => seed).filter((seed) => /where r\.s [<>]/.test(randomModel(seeded(seed))))
+    const seeds = Array.from({ length: 2000 }, (_, seed) => seed).filter((seed) =>
+      /where r\.s [<>]/.test(randomModel(seeded(seed))),
+    )
     for (const seed of seeds) caught ??= (await trial(seed, { engine, dialect: { condition } }))?.difference
     expect(caught).toBeDefined()
     expect((await trial(caught!.seed, { engine, dialect: {} }))?.difference).toBeUndefined()

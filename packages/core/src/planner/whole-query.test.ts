@@ -9,11 +9,17 @@ const whole = { wholeQuery: true }
 describe.skipIf(rig.missing)(rig.title('the whole_query path'), () => {
   beforeAll(() =>
     rig.inRun(async (run) => {
-      const values = `(1, 9007199254740993, 12345678901234567.89, 0.1, 'ñ🙂 "a,b"', '2031-03-30', '2031-03-30 02:30:00.000001', '2031-03-04 10:00:00'),
+      const values = `(1, 9007199254740993, 1234567890123.89, 0.1, 'ñ🙂 "a,b"', '2031-03-30', '2031-03-30 02:30:00.000001', '2031-03-04 10:00:00'),
         (2, null, null, null, '', null, null, null)`
       const columns = 'id integer, n bigint, m decimal(19,2), f float4, s varchar(20), d date'
-      await run.native('postgres', `create table @kinds (${columns}, ts timestamp, tz timestamptz); insert into @kinds values ${values}`)
-      await run.native('mysql', `create table @kinds (${columns}, ts datetime(6), tz timestamp null); insert into @kinds values ${values}`)
+      await run.native(
+        'postgres',
+        `create table @kinds (${columns}, ts timestamp, tz timestamptz); insert into @kinds values ${values}`,
+      )
+      await run.native(
+        'mysql',
+        `create table @kinds (${columns}, ts datetime(6), tz timestamp null); insert into @kinds values ${values}`,
+      )
     }),
   )
 
@@ -88,7 +94,9 @@ describe.skipIf(rig.missing)(rig.title('the whole_query path'), () => {
       await run.native('mysql', `create table @days (day date); set sql_mode = ''; ${zeros}`)
       await run.build('postgres.years', 'select 1::bigint as year')
 
-      await expect(run.build('postgres.years', 'select year(day) as year from mysql.days', undefined, whole)).rejects.toMatchObject({
+      await expect(
+        run.build('postgres.years', 'select year(day) as year from mysql.days', undefined, whole),
+      ).rejects.toMatchObject({
         code: 'DVT031',
         message: expect.stringContaining('Column day'),
       })

@@ -42,6 +42,9 @@ export async function openShadowDatabase(): Promise<ShadowDatabase> {
   await connection.run(
     `SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET disabled_optimizers = '${disabled.join(',')}'; CREATE SCHEMA ${shadowSchema}`,
   )
+  const serialize = await connection.prepare(
+    'SELECT json_serialize_plan($1::VARCHAR, optimize := true, skip_null := true, skip_empty := true)',
+  )
   const declared = new Map<string, { readonly table: string; readonly sql: string }>()
 
   return {
@@ -67,13 +70,12 @@ export async function openShadowDatabase(): Promise<ShadowDatabase> {
     },
     describe: (sql) => describe(connection, sql),
     async plan(sql, shadows) {
-      const result = await connection.runAndReadAll(
-        'SELECT json_serialize_plan($1::VARCHAR, optimize := true, skip_null := true, skip_empty := true)',
-        [sql],
-      )
+      serialize.bindVarchar(1, sql)
+      const result = await serialize.runAndReadAll()
       return readPlan(result.value(0, 0) as string, shadows)
     },
     close() {
+      serialize.destroySync()
       connection.closeSync()
       instance.closeSync()
     },

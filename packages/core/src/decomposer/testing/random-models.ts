@@ -109,7 +109,9 @@ export function randomModel({ pick, chance, some }: Random): string {
   }
 
   const condition = (t: string, u = t, depth = 2): string =>
-    depth === 0 || chance(0.6) ? test(t, u) : `${not()}(${condition(t, u, depth - 1)} ${pick(['and', 'or', 'or'])} ${condition(u, t, depth - 1)})`
+    depth === 0 || chance(0.6)
+      ? test(t, u)
+      : `${not()}(${condition(t, u, depth - 1)} ${pick(['and', 'or', 'or'])} ${condition(u, t, depth - 1)})`
   const key = () => pick(['k', 'k', 'k', 'id', 's', 's', 't', 'd', 'm', 'ts'])
   const link = (t: string, u: string, column = key()) =>
     `${t}.${column} ${chance(0.85) ? '=' : pick(['is not distinct from', '<'])} ${u}.${column === 'k' ? pick(['k', 'k', 'id', 'n']) : column}`
