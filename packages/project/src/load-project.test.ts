@@ -223,6 +223,7 @@ test.each<[string, Changes, string, string]>([
   ],
   ['properties of no model', { 'models/models.yml': ['report', 'reprot'] }, 'DVT220', 'Did you mean "report"?'],
   ['a test of no model', { 'tests/t.sql': "{{ ref('nothing') }}" }, 'DVT223', 'will not run'],
+  ['an override of no source', { 'models/o.yml': 'sources: [{name: s, overrides: p}]' }, 'DVT220', 'p.s'],
   ['a user-defined function', { 'functions/f.sql': 'select 1' }, 'DVT216', 'not supported'],
 ])('%s is a warning', async (_, changes, code, words) => {
   const { warnings } = await load(changed('engines', changes))
@@ -250,4 +251,20 @@ test('files saved with a BOM and CRLF give the same nodes', async () => {
   const members = async (folder: string) =>
     graphMembers((await load(folder)).manifest).map((member) => ({ ...member, created_at: 0 }))
   expect(await members(changed('engines', Object.fromEntries(saved)))).toEqual(await members(join(fixtures, 'engines')))
+})
+
+test("the root project overrides a package's source, and can move it to a connection", async () => {
+  const { manifest } = await load(
+    changed('engines', {
+      'dbt_packages/erp/dbt_project.yml': 'name: erp',
+      'dbt_packages/erp/models/s.yml': 'sources: [{name: books, tables: [{name: ledger}]}]',
+      'models/o.yml': 'sources: [{name: books, overrides: erp, tables: [{name: ledger, identifier: gl}]}]',
+      'dbt_project.yml': ['models:', 'sources: {erp: {+meta: {connection: crm}}}\nmodels:'],
+    }),
+  )
+  expect(manifest.sources['source.erp.books.ledger']).toMatchObject({
+    database: 'crm_db',
+    identifier: 'gl',
+    dvt: { connection: 'crm' },
+  })
 })

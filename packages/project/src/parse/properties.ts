@@ -1,7 +1,7 @@
 import type { DvtError } from '@dvt/adapter-sdk'
 
 import { asText, type Dict } from '../data.ts'
-import { placed } from '../faults.ts'
+import { placed, warning } from '../faults.ts'
 import { parseExposure, parseGroup, patchMacro } from './declared.ts'
 import type { Parsing } from './parsing.ts'
 import { blameNodes, indexDrafts, patchNodes, type DraftIndex } from './patch-nodes.ts'
@@ -13,11 +13,14 @@ import { parseUnitTest } from './unit-tests.ts'
 /** Why a source or a node is missing, by `<section>.<name>`: whatever refers to it gets this error and not "unknown". */
 export type Lost = Map<string, DvtError>
 
+/** Source entries with `overrides`, by `<package>.<source>`, until that source is read. */
+type Overrides = Map<string, { entry: Entry; fields: Dict }>
+
 /** Reads every package's properties files. The root project is first, so its source overrides are known in time. */
 export async function parseProperties(packages: readonly Parsing[]): Promise<Lost> {
   const index = indexDrafts(packages[0]?.drafts ?? [])
   const lost: Lost = new Map()
-  const overrides = new Map<string, Dict>()
+  const overrides: Overrides = new Map()
   for (const parsing of packages) {
     const { entries, broken } = readPropertiesFiles(parsing)
     for (const file of broken) {
@@ -35,15 +38,23 @@ export async function parseProperties(packages: readonly Parsing[]): Promise<Los
       }
     }
   }
+  for (const [name, { entry }] of overrides) {
+    const message = `This entry overrides the source ${name}, which does not exist.`
+    packages[0]?.warnings.push(warning('describes-nothing', message, 'Correct its `name` or `overrides`.', entry.place))
+  }
   return lost
 }
 
-function parseEntry(parsing: Parsing, entry: Entry, index: DraftIndex, overrides: Map<string, Dict>): void {
+function parseEntry(parsing: Parsing, entry: Entry, index: DraftIndex, overrides: Overrides): void {
   switch (entry.section) {
     case 'sources': {
       const overridden = asText(entry.written['overrides'])
-      if (overridden !== null) return void overrides.set(`${overridden}.${entry.name}`, renderEntry(parsing, entry))
-      return parseSource(parsing, entry, overrides.get(`${parsing.owner.name}.${entry.name}`))
+      if (overridden !== null)
+        return void overrides.set(`${overridden}.${entry.name}`, { entry, fields: renderEntry(parsing, entry) })
+      const key = `${parsing.owner.name}.${entry.name}`
+      const override = overrides.get(key)
+      overrides.delete(key)
+      return parseSource(parsing, entry, override?.fields)
     }
     case 'macros':
       return patchMacro(parsing, entry)
