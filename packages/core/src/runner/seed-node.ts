@@ -14,6 +14,7 @@ const seedConfig = z.object({
   column_types: z.record(z.string(), z.string()).default({}),
   delimiter: z.string().min(1).nullish(),
   encoding: z.string().nullish(),
+  quote_columns: z.boolean().nullish(),
 })
 
 export async function seedNode(invocation: Invocation, routed: RoutedNode, node: SeedNode): Promise<LaneNode> {
@@ -33,11 +34,16 @@ export async function seedNode(invocation: Invocation, routed: RoutedNode, node:
     delimiter: (isSet && delimiter) || undefined,
     encoding: encoding ?? undefined,
   }
+  const { connection } = build.target
+  const names = connection.kind === 'engine' ? connection.adapter.dialect.names : undefined
+  // Without `quote_columns`, a header is an unquoted name, so it takes the case that the engine gives those.
+  const stored = (name: string): string =>
+    !names || (parsed.data.quote_columns ?? names.quotedByDefault) ? name : names.fold(name)
   return {
     ...build,
     name: node.name,
     inputs: [],
-    columnTypes,
+    columnTypes: Object.fromEntries(Object.entries(columnTypes).map(([name, type]) => [stored(name), type])),
     onEvent: invocation.steps(routed.info),
     async sql(workspace) {
       // `show` may write nothing, not even the empty table that tells what the declared types are.
@@ -45,7 +51,7 @@ export async function seedNode(invocation: Invocation, routed: RoutedNode, node:
         invocation.command === 'show'
           ? new Map(Object.keys(columnTypes).map((name) => [name, { kind: 'text' } as const]))
           : await declaredTypes(workspace, build.target, columnTypes)
-      const seed = await readSeed(workspace, csv, declared)
+      const seed = await readSeed(workspace, csv, declared, stored)
       for (const warning of seed.warnings) invocation.warn(warning, routed.info)
       return seed.select
     },

@@ -15,8 +15,13 @@ export interface Seed {
   readonly warnings: readonly Diagnostic[]
 }
 
-/** `declared` holds the types of `column_types`, by column name. */
-export async function readSeed(scratch: Scratch, csv: CsvFile, declared: ReadonlyMap<string, LogicalType>): Promise<Seed> {
+/** `declared` holds the types of `column_types`, by column name. `stored` gives a header's name in the table. */
+export async function readSeed(
+  scratch: Scratch,
+  csv: CsvFile,
+  declared: ReadonlyMap<string, LogicalType>,
+  stored = (name: string): string => name,
+): Promise<Seed> {
   const table = await readTextTable(scratch, csv, 'seed_cells')
   const shapes = await columnShapes(scratch, table)
   // In a declared text column, quotes tell the word from dbt's way of writing NULL.
@@ -29,7 +34,7 @@ export async function readSeed(scratch: Scratch, csv: CsvFile, declared: Readonl
     const column = type
       ? declaredColumn(scratch, table, name, type)
       : inferColumn(scratch, table, name, shapes[index] ?? new Map())
-    columns.push({ name, ...(await column) })
+    columns.push({ name: stored(name), ...(await column) })
   }
   const unknown = [...declared.keys()]
     .filter((name) => !table.names.includes(name))

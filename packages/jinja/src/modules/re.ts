@@ -26,9 +26,9 @@ const piece = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P=\w+\)|\(\?P<|\(\?#[^)]*\)|\{
 
 /** Python's syntax as JavaScript's, whose Unicode mode refuses needless escapes and lone braces. */
 function translate(pattern: string, flags: number): { source: string; letters: string } {
-  const inline = /^\(\?([aimsux]+)\)/.exec(pattern)
+  const inline = /^(?:\(\?[aimsux]+\))+/.exec(pattern)
   const has = (letter: 'I' | 'M' | 'S' | 'X' | 'A'): boolean =>
-    (flags & flagValues[letter]) !== 0 || Boolean(inline?.[1]?.includes(letter.toLowerCase()))
+    (flags & flagValues[letter]) !== 0 || Boolean(inline?.[0].includes(letter.toLowerCase()))
   const word = has('A') ? '\\w' : '\\p{L}\\p{N}_'
   const escape = (text: string): string =>
     /^\\[\w^$\\.*+?()[\]{}|/]/.test(text) ? text : `\\u{${text.codePointAt(1)?.toString(16)}}`

@@ -6,6 +6,7 @@ import { createSchema, dropRelation, expandColumnTypes, missingColumns, renameRe
 import { execute } from '../database/statement.ts'
 import { fail } from '../errors.ts'
 import { columnDefinitions, tableConstraints } from '../materializations/contract.ts'
+import { snapshotSettings } from '../materializations/snapshot-settings.ts'
 import { strategyMacro } from '../materializations/strategy.ts'
 import { columnClass } from '../values/column.ts'
 import { dict, optionalText, own } from '../values/convert.ts'
@@ -15,6 +16,7 @@ import { Response } from '../values/response.ts'
 import { Table } from '../values/table.ts'
 import type { Context } from './context.ts'
 import { blankRelation } from './references.ts'
+import { runtimeConfig } from './runtime-config.ts'
 
 type Member = (context: Context, name: string) => Value
 
@@ -68,10 +70,10 @@ const members: Readonly<Record<string, Member>> = {
   date_function: ({ dialect }, name) => hostFunction(name, [], () => dialect.macros.current_timestamp()),
   Relation: (context) => hostObject('type', (name) => relationClassAttribute(blankRelation(context), name)),
   Column: ({ dialect }) => columnClass(dialect),
-  config: (context) =>
-    dict({ quoting: dict(blankRelation(context).fields.quoted), project_name: context.run.project.config.name }),
+  config: runtimeConfig,
   // Each of dbt's behaviour flags is at its default, which is off.
   behavior: () => hostObject('Behavior', () => dict({ no_warn: false })),
+  get_hard_deletes_behavior: (context, name) => hostFunction(name, ['config'], () => snapshotSettings(context).hardDeletes),
   verify_database: (_, name) => new HostFunction(name, () => ''),
   parse_index: (_, name) => hostFunction(name, ['raw_index'], (raw) => (parseIndex(raw), raw)),
   valid_incremental_strategies: ({ engine: { incremental } }, name) =>

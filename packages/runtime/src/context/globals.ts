@@ -24,6 +24,7 @@ import { conversions } from './conversions.ts'
 import { exceptionsObject } from './exceptions.ts'
 import { Namespace } from './macros.ts'
 import { blankRelation, cteRelation, refFunction, relationOf, sourceFunction } from './references.ts'
+import { runtimeConfig } from './runtime-config.ts'
 import { configObject, envVarFunction, varFunction } from './settings.ts'
 
 const graphSections = ['nodes', 'sources', 'exposures', 'groups', 'metrics', 'semantic_models', 'saved_queries'] as const
@@ -74,7 +75,8 @@ function hooks({ node, setting: { batch } }: Context, key: 'pre-hook' | 'post-ho
 }
 
 const globals: Readonly<Record<string, (context: Context) => Value>> = {
-  ref: (context) => refFunction(context),
+  ref: (context) =>
+    hostObject('function', (name) => (name === 'config' ? runtimeConfig(context) : undefined), refFunction(context)),
   source: (context) => sourceFunction(context),
   metric: ({ calls }) =>
     new HostFunction('metric', (args) => {

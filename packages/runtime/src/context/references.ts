@@ -43,11 +43,18 @@ export function cteRelation(context: Context, input: Input): Relation {
   return blankRelation(context).with({ identifier: cteName(input), type: 'cte', quoted })
 }
 
+/** dbt lets a source be named at run time alone. That is safe only where the SQL can read it as it stands. */
+function needsDeclaring({ node, run, setting }: Context, input: Input): boolean {
+  if (!node || node.resource_type === 'operation' || input === node || node.depends_on.nodes.includes(input.unique_id))
+    return false
+  return input.resource_type !== 'source' || run.project.profile.resolve(input.dvt.connection).name !== setting.venue?.connection
+}
+
 function inputRelation(context: Context, input: Input): Relation {
   const { run, node, setting, native } = context
-  if (node && node.resource_type !== 'operation' && !node.depends_on.nodes.includes(input.unique_id) && input !== node) {
+  if (needsDeclaring(context, input)) {
     const call = input.resource_type === 'source' ? `source('${input.source_name}', '${input.name}')` : `ref('${input.name}')`
-    fail('hidden-reference', `${call} was not reached when the project was parsed, so nothing says to build it first.`)
+    fail('hidden-reference', `${call} was not reached when the project was parsed, so the node is not known to depend on it.`)
   }
   if (setting.unitTest) {
     context.inputs.add(input)
@@ -80,7 +87,10 @@ export function resolveRef({ run, packageName }: Context, ref: RefArgs): Manifes
   )
 }
 
-export function refFunction(context: Context, give: (input: Input) => Value = (input) => inputRelation(context, input)): Value {
+export function refFunction(
+  context: Context,
+  give: (input: Input) => Value = (input) => inputRelation(context, input),
+): HostFunction {
   return new HostFunction('ref', (args, kwargs) => {
     if (args.length < 1 || args.length > 2) throw templateError('type', `ref() takes 1 or 2 names (${args.length} given)`)
     if (args.some((name) => typeof name !== 'string')) throw templateError('type', 'The names given to ref() must be strings.')

@@ -5,7 +5,8 @@ import type { Outcome } from '../api.ts'
 import type { Context } from '../context/context.ts'
 import { execute } from '../database/statement.ts'
 import { fail } from '../errors.ts'
-import { manifestValue, record } from '../values/convert.ts'
+import { record } from '../values/convert.ts'
+import { runResult } from '../values/run-result.ts'
 import { compileNode } from './compile.ts'
 
 export async function runHook(context: Context, node: ManifestNode, results: readonly Dict[] = []): Promise<Outcome> {
@@ -17,10 +18,7 @@ export async function runHook(context: Context, node: ManifestNode, results: rea
     built.map(({ database, schema }) => [JSON.stringify([database, schema]), new Tuple([fromJs(database), fromJs(schema)])]),
   )
   context.locals
-    .set(
-      'results',
-      results.map((result) => fromJs({ ...result, node: manifestValue(record(result['node'])) })),
-    )
+    .set('results', results.map(runResult))
     .set('database_schemas', [...schemas.values()])
     .set('schemas', [...new Set(built.map(({ schema }) => String(schema)))])
   const { sql } = await compileNode(context, node)
