@@ -43,10 +43,15 @@ export default class List extends ProjectCommand {
     return this.withProject(flags, 'answer', async (project, logger) => {
       const listing = await project.list(commandOptions(flags))
       const lines = listing.nodes.map((node) =>
-        flags.output === 'json' ? JSON.stringify(picked(node.entry, keys)) : node[flags.output],
+        flags.output === 'json' ? JSON.stringify(picked(node.entry, keys), bigintAsText) : node[flags.output],
       )
       if (lines.length > 0) logger.answer(lines.join('\n'))
       return listing
     })
   }
+}
+
+/** A config can hold a whole number past 2^53, which `JSON.stringify` refuses. */
+function bigintAsText(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? String(value) : value
 }
