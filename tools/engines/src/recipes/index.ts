@@ -1,14 +1,18 @@
 import type { Recipe } from '../recipe.ts'
+import { azurite } from './azurite.ts'
 import { mariadb } from './mariadb.ts'
 import { mysql } from './mysql.ts'
 import { mysql5 } from './mysql5.ts'
 import { postgres } from './postgres.ts'
+import { seaweedfs } from './seaweedfs.ts'
 
 const named = {
+  azurite,
   mariadb,
   mysql,
   mysql5,
   postgres,
+  seaweedfs,
 }
 
 export type ServerName = keyof typeof named
