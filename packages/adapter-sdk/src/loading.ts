@@ -89,6 +89,31 @@ export interface LoadContext<Profile, Session extends Connection> extends RouteC
   readonly signal: AbortSignal
 }
 
+/** Parquet files of a source, of which a model only selects columns. Every file holds those columns, with the same types. */
+export interface SourceFiles {
+  /** The storage output's name in profiles.yml. */
+  readonly connection: string
+  /** The storage's `type`: `s3`, `gcs`, `azure`, `filesystem`. */
+  readonly type: string
+  /** The storage connection's validated profile, for engines that must be handed credentials. */
+  readonly profile: Readonly<Record<string, unknown>>
+  /** `key` is relative to the connection's `prefix` or `path`, and `address` is as `FileStore.address` gives it. Never empty. */
+  readonly files: readonly { readonly key: string; readonly address: string; readonly bytes: number }[]
+  /** For each of the target's columns, in order, the files' column that fills it. */
+  readonly columns: readonly Column[]
+}
+
+/** How a route has its engine fetch a source's files, so that no row passes through dvt. */
+export interface InPlaceLoad<Profile, Session extends Connection> {
+  /**
+   * Whether the engine can read these files exactly. If not, the rows go through DuckDB and the route's `load`.
+   * Core sees no value, so accept a column that has `refuses` only if the engine itself fails on those values.
+   */
+  accepts(offer: { readonly profile: Profile; readonly source: SourceFiles; readonly columns: readonly TargetColumn[] }): boolean
+  /** Fills the staging table, and resolves to the rows acknowledged. Core compares that with the files' own counts. */
+  load(context: Omit<LoadContext<Profile, Session>, 'data'> & { readonly source: SourceFiles }): Promise<number>
+}
+
 /** One way for rows to reach an engine. */
 export interface LoadRoute<Profile = unknown, Session extends Connection = Connection> {
   /** The profile's `load_method`. */
@@ -99,4 +124,6 @@ export interface LoadRoute<Profile = unknown, Session extends Connection = Conne
   readonly repeatable?: boolean
   /** Fills the staging table, and resolves to the number of rows that the engine acknowledged. A warning from the engine is a failure. */
   load(context: LoadContext<Profile, Session>): Promise<number>
+  /** Default: files are always read by DuckDB. */
+  readonly inPlace?: InPlaceLoad<Profile, Session>
 }
