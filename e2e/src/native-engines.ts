@@ -28,14 +28,22 @@ export interface NativeEngine {
   open(fixture: string): Promise<NativeProject>
 }
 
-function nativeProject(files: TestProject, query: (sql: string) => Promise<string[][]>, drop?: () => Promise<void>): NativeProject {
+function nativeProject(
+  files: TestProject,
+  query: (sql: string) => Promise<string[][]>,
+  drop?: () => Promise<void>,
+): NativeProject {
   const events: RunEvent[] = []
   const project: NativeProject = {
     files,
     events,
     options: () => ({ projectDir: files.path(), profilesDir: files.path(), onEvent: (event) => events.push(event) }),
     async dvt(command, select, options) {
-      const { results } = await openProject(project.options())[command]({ select: select.split(' '), indirectSelection: 'empty', ...options })
+      const { results } = await openProject(project.options())[command]({
+        select: select.split(' '),
+        indirectSelection: 'empty',
+        ...options,
+      })
       return Object.fromEntries(results.map((result) => [result.node.name, result]))
     },
     async succeed(command, select, options) {

@@ -2,7 +2,12 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 import { nativeEngines, type NativeProject } from './native-engines.ts'
 
-const event = (id: number | null, name: string, day = 1, extra = {}) => ({ id, name, seen_at: `2031-03-0${day} 10:00:00`, ...extra })
+const event = (id: number | null, name: string, day = 1, extra = {}) => ({
+  id,
+  name,
+  seen_at: `2031-03-0${day} 10:00:00`,
+  ...extra,
+})
 
 for (const engine of nativeEngines) {
   describe.skipIf(engine.missing)(`native models on ${engine.title}`, () => {
@@ -13,7 +18,13 @@ for (const engine of nativeEngines) {
     afterAll(() => project.remove())
 
     it('rebuilds a view as a table and back, and keeps the old one when the SQL fails', async () => {
-      for (const [kind, name] of [['view', 'a'], ['view', 'b'], ['table', 'c'], ['table', 'd'], ['view', 'e']]) {
+      for (const [kind, name] of [
+        ['view', 'a'],
+        ['view', 'b'],
+        ['table', 'c'],
+        ['table', 'd'],
+        ['view', 'e'],
+      ]) {
         await project.succeed('run', 'events event_names', { vars: { kind, events: [event(1, name!)] } })
         expect(await project.rows('select * from event_names')).toEqual([`1 ${name}`])
       }
@@ -38,7 +49,9 @@ for (const engine of nativeEngines) {
     })
 
     it('keeps the deleted rows when the insert that follows fails', async () => {
-      const { keyed } = await project.dvt('run', 'events keyed', { vars: { events: [event(2, 'a much longer name'), event(2, 'y')] } })
+      const { keyed } = await project.dvt('run', 'events keyed', {
+        vars: { events: [event(2, 'a much longer name'), event(2, 'y')] },
+      })
       expect(keyed?.status).toBe('error')
       expect(await project.rows('select * from keyed order by id')).toEqual(['2 longer', '3 c'])
     })
@@ -52,7 +65,12 @@ for (const engine of nativeEngines) {
 
     if (keyDecides) {
       it('lets the key decide, whatever the strategy, predicates and on_schema_change say', async () => {
-        const config = { unique_key: ['id'], incremental_strategy: 'append', incremental_predicates: ['1 = 0'], on_schema_change: 'fail' }
+        const config = {
+          unique_key: ['id'],
+          incremental_strategy: 'append',
+          incremental_predicates: ['1 = 0'],
+          on_schema_change: 'fail',
+        }
         expect(await twice(config, [event(1, 'a')], [event(1, 'b', 1, { more: 1 })])).toMatchObject({ status: 'success' })
         expect(await project.rows('select id, name from configured')).toEqual(['1 b'])
       })
@@ -60,7 +78,10 @@ for (const engine of nativeEngines) {
       it('merges only the columns that it is told to', async () => {
         const config = { unique_key: 'id', incremental_strategy: 'merge', merge_exclude_columns: ['NAME'] }
         await twice(config, [event(1, 'a')], [event(1, 'b', 2), event(2, 'c', 3)])
-        expect(await project.rows('select id, name, extract(day from seen_at) from configured order by id')).toEqual(['1 a 2', '2 c 3'])
+        expect(await project.rows('select id, name, extract(day from seen_at) from configured order by id')).toEqual([
+          '1 a 2',
+          '2 c 3',
+        ])
       })
 
       it.each([
@@ -83,17 +104,28 @@ for (const engine of nativeEngines) {
       it('names the columns under on_schema_change: fail, and an unknown strategy at once', async () => {
         const changed = await twice({ on_schema_change: 'fail' }, [{ id: 1 }], [{ id: 2, fresh: 7 }])
         expect(changed?.problems).toMatchObject([{ code: 'DVT338', message: expect.stringContaining('new in the model: fresh') }])
-        const { configured } = await project.dvt('run', 'configured', { fullRefresh: true, vars: { config: { incremental_strategy: 'insert_overwrite' } } })
+        const { configured } = await project.dvt('run', 'configured', {
+          fullRefresh: true,
+          vars: { config: { incremental_strategy: 'insert_overwrite' } },
+        })
         expect(configured?.problems).toMatchObject([{ code: 'DVT336', fix: expect.stringContaining('merge') }])
       })
 
       it('builds a microbatch model a day at a time, and replaces only the days asked for', async () => {
         const run = (events: object[], eventTimeStart: string, eventTimeEnd: string) =>
           project.succeed('run', 'events batched', { vars: { events }, eventTimeStart, eventTimeEnd })
-        const { batched } = await run([event(1, 'a', 1), event(2, 'b', 2), event(3, 'c', 3), event(4, 'd', 4)], '2031-03-01', '2031-03-04')
+        const { batched } = await run(
+          [event(1, 'a', 1), event(2, 'b', 2), event(3, 'c', 3), event(4, 'd', 4)],
+          '2031-03-01',
+          '2031-03-04',
+        )
         expect(batched?.batches?.successful).toHaveLength(3)
         await run([event(1, 'x', 1), event(5, 'y', 2)], '2031-03-02', '2031-03-03')
-        expect(await project.rows('select id, name, batch from batched order by id')).toEqual(['1 a 20310301', '3 c 20310303', '5 y 20310302'])
+        expect(await project.rows('select id, name, batch from batched order by id')).toEqual([
+          '1 a 20310301',
+          '3 c 20310303',
+          '5 y 20310302',
+        ])
       })
     }
 
@@ -109,9 +141,13 @@ for (const engine of nativeEngines) {
     })
 
     it('judges data tests by severity, thresholds and `where`, and stores failures', async () => {
-      await project.succeed('run', 'events labelled', { vars: { events: [event(1, 'a'), event(1, 'b'), event(2, 'c'), event(null, 'a')] } })
+      await project.succeed('run', 'events labelled', {
+        vars: { events: [event(1, 'a'), event(1, 'b'), event(2, 'c'), event(null, 'a')] },
+      })
       const results = await project.dvt('test', 'test_type:data')
-      expect(Object.fromEntries(Object.entries(results).map(([name, { status, failures }]) => [name, `${status} ${failures}`]))).toEqual({
+      expect(
+        Object.fromEntries(Object.entries(results).map(([name, { status, failures }]) => [name, `${status} ${failures}`])),
+      ).toEqual({
         ids_unique: 'fail 1',
         ids_present: 'fail 1',
         ids_related: 'pass 0',
@@ -127,7 +163,10 @@ for (const engine of nativeEngines) {
     it('runs unit tests on fixtures, and shows the rows that differ', async () => {
       const results = await project.dvt('test', 'test_type:unit')
       expect(results.labels_late_rows).toMatchObject({ status: 'pass' })
-      expect(results.expects_the_wrong_label).toMatchObject({ status: 'fail', message: expect.stringMatching(/not expected +\| late.*missing +\| b/s) })
+      expect(results.expects_the_wrong_label).toMatchObject({
+        status: 'fail',
+        message: expect.stringMatching(/not expected +\| late.*missing +\| b/s),
+      })
     })
   })
 }

@@ -3,7 +3,12 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { nativeEngines, type NativeProject } from './native-engines.ts'
 
 // The year is ahead of any engine's clock, as a local `updated_at` can be.
-const row = (id: number | null, name: string, day: number, extra = {}) => ({ id, name, seen_at: `2031-03-0${day} 10:00:00`, ...extra })
+const row = (id: number | null, name: string, day: number, extra = {}) => ({
+  id,
+  name,
+  seen_at: `2031-03-0${day} 10:00:00`,
+  ...extra,
+})
 const byTime = { strategy: 'timestamp', updated_at: 'seen_at' }
 
 for (const engine of nativeEngines) {
@@ -14,9 +19,12 @@ for (const engine of nativeEngines) {
     })
     afterEach(() => project.remove())
 
-    const snapshot = (config: object, events: object[]) => project.succeed('build', 'events history', { vars: { config, events } })
+    const snapshot = (config: object, events: object[]) =>
+      project.succeed('build', 'events history', { vars: { config, events } })
     const versions = async (columns: string, order = 'id, dbt_valid_from, name') =>
-      (await project.rows(`select ${columns} from history order by ${order}`)).map((line) => line.replace(/2031-03-0(\d) 10:00:00(\.0+)?/g, 'day$1'))
+      (await project.rows(`select ${columns} from history order by ${order}`)).map((line) =>
+        line.replace(/2031-03-0(\d) 10:00:00(\.0+)?/g, 'day$1'),
+      )
 
     it('ends a version where the next begins, and takes in a new column', async () => {
       await snapshot(byTime, [row(1, 'a', 1), row(2, 'b', 1)])
@@ -39,24 +47,42 @@ for (const engine of nativeEngines) {
     })
 
     it('never ends a deleted version before it starts, and honours a custom open end', async () => {
-      const end = { sqlite: "'9999-12-31 00:00:00'", mysql: "cast('9999-12-31' as datetime)" }[engine.type] ?? "timestamp '9999-12-31'"
+      const end =
+        { sqlite: "'9999-12-31 00:00:00'", mysql: "cast('9999-12-31' as datetime)" }[engine.type] ?? "timestamp '9999-12-31'"
       const config = { ...byTime, hard_deletes: 'invalidate', dbt_valid_to_current: end }
       await snapshot(config, [row(1, 'a', 1), row(2, 'b', 1)])
       await snapshot(config, [row(2, 'c', 2)])
       await snapshot(config, [row(2, 'c', 2)])
-      expect(await versions('name, dbt_valid_from, dbt_valid_to')).toEqual(['a day1 day1', 'b day1 day2', 'c day2 9999-12-31 00:00:00'])
+      expect(await versions('name, dbt_valid_from, dbt_valid_to')).toEqual([
+        'a day1 day1',
+        'b day1 day2',
+        'c day2 9999-12-31 00:00:00',
+      ])
     })
 
     it('records a deletion once and a return, by checked columns, on one reading of the clock', async () => {
-      const config = { strategy: 'check', check_cols: ['name'], hard_deletes: 'new_record', snapshot_meta_column_names: { dbt_is_deleted: 'gone' } }
+      const config = {
+        strategy: 'check',
+        check_cols: ['name'],
+        hard_deletes: 'new_record',
+        snapshot_meta_column_names: { dbt_is_deleted: 'gone' },
+      }
       await snapshot(config, [row(1, 'a', 1), row(null, 'n', 1)])
       await snapshot(config, [row(null, 'n', 2)])
       await snapshot(config, [row(null, 'n', 3)])
       await snapshot(config, [row(1, 'a', 1), row(null, 'o', 3)])
       const open = 'case when dbt_valid_to is null then 1 else 0 end'
-      expect(await versions(`name, gone, ${open}`, 'name, dbt_valid_from')).toEqual(['a False 0', 'a True 0', 'a False 1', 'n False 0', 'o False 1'])
+      expect(await versions(`name, gone, ${open}`, 'name, dbt_valid_from')).toEqual([
+        'a False 0',
+        'a True 0',
+        'a False 1',
+        'n False 0',
+        'o False 1',
+      ])
       expect(await project.rows('select count(distinct dbt_valid_from) from history')).toEqual(['3'])
-      expect(await project.rows('select count(*) from history where dbt_valid_to not in (select dbt_valid_from from history)')).toEqual(['0'])
+      expect(
+        await project.rows('select count(*) from history where dbt_valid_to not in (select dbt_valid_from from history)'),
+      ).toEqual(['0'])
     })
   })
 }

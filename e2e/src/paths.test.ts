@@ -155,9 +155,11 @@ describe.skipIf(postgres.missing || mysql.missing)(mysql.title(postgres.title('o
     expect(project.results().by_month!.message).toMatch(/^DVT339.*it lacks sales, and the contract lacks orders/s)
   })
 
-  it('verifies that pushdown changes no rows', async () => {
-    const { code, output } = await dvt('verify --select report tiers')
-    expect(code, output).toBe(0)
-    expect(output).toContain('PASS=1 WARN=0 ERROR=0 SKIP=0 NO-OP=1')
+  it('verifies that a model gives the same rows without pushdown, and exits 1 for one that does not', async () => {
+    project.write('models/fickle.sql', "select id, uuid() as tag from {{ source('crm', 'orders') }}")
+    const { code, output } = await dvt('verify --select report tiers fickle')
+    expect(output).toContain('PASS=1 WARN=0 ERROR=1 SKIP=0 NO-OP=1')
+    expect(output).toMatch(/DVT010 in models\/fickle.sql.*lacks 5 rows and has 5 others/s)
+    expect(code).toBe(1)
   })
 })

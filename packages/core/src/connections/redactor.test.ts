@@ -31,6 +31,12 @@ it('masks a short secret only as a word, and leaves the names in an artifact', (
   expect(masked).toEqual({ ...artifact, message: 'the latest login, me:*****@db' })
 })
 
+it('masks a secret that is no plain word even in a field that names something', () => {
+  expect(knowing('hunter2').data({ vars: { path: 's3://me:hunter2@bucket' } })).toEqual({
+    vars: { path: 's3://me:*****@bucket' },
+  })
+})
+
 it('knows the DBT_ENV_SECRET variables from the start', () => {
   expect(new Redactor({ DBT_ENV_SECRET_TOKEN: 'tok-123456', USER: 'me' }).text('me tok-123456')).toBe('me *****')
 })

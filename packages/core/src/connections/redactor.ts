@@ -3,7 +3,10 @@ export const mask = '*****'
 /** Below this length a secret is masked only as a whole word, or `pw` would spoil every word that holds it. */
 const wholeWordBelow = 8
 
-/** Artifact fields that name things. Masking `test` in `test.shop.unique_id` would break the file and give the password away. */
+/** A password that is a plain word, and so may also be part of a name. */
+const plainWord = /^[a-z]{1,12}$/
+
+/** Fields that name things, in which plain words are not masked. Masking `test` in `test.shop.unique_id` would break the file and give the password away. */
 const namingKeys: ReadonlySet<string> = new Set([
   'unique_id',
   'uniqueId',
@@ -15,6 +18,8 @@ const namingKeys: ReadonlySet<string> = new Set([
   'name',
   'package_name',
   'status',
+  'connection',
+  'target',
   'path',
   'original_file_path',
   'fqn',
@@ -43,10 +48,17 @@ function patternOf(secret: string): string {
   return secret.length < wholeWordBelow ? `(?<![A-Za-z0-9_])${pattern}(?![A-Za-z0-9_])` : pattern
 }
 
+function anyOf(secrets: readonly string[]): RegExp | undefined {
+  // Longest first, so that a secret which starts with another is masked whole.
+  const sorted = secrets.toSorted((a, b) => b.length - a.length)
+  return sorted.length === 0 ? undefined : new RegExp(sorted.map(patternOf).join('|'), 'g')
+}
+
 /** Masks every known secret. Console lines, the log file and artifacts all pass through the run's one redactor. */
 export class Redactor {
   readonly #secrets = new Set<string>()
   #pattern: RegExp | undefined
+  #patternForNames: RegExp | undefined
 
   /** As in dbt, the value of any variable named `DBT_ENV_SECRET…` is a secret. */
   constructor(env: Readonly<Record<string, string | undefined>> = {}) {
@@ -56,31 +68,36 @@ export class Redactor {
   add(secret: string): void {
     if (secret.trim() === '' || this.#secrets.has(secret)) return
     this.#secrets.add(secret)
-    // Longest first, so that a secret which starts with another is masked whole.
-    const sorted = [...this.#secrets].toSorted((a, b) => b.length - a.length)
-    this.#pattern = new RegExp(sorted.map(patternOf).join('|'), 'g')
+    this.#pattern = anyOf([...this.#secrets])
+    this.#patternForNames = anyOf([...this.#secrets].filter((known) => !plainWord.test(known)))
   }
 
   text(text: string): string {
     return this.#pattern ? text.replaceAll(this.#pattern, mask) : text
   }
 
-  /** A copy of plain data with its text masked. Keys, and the fields that name things, stay. */
+  /** A copy of plain data with its text masked. Keys stay. */
   data<Data>(data: Data): Data {
-    return this.#pattern ? (this.#masked(data) as Data) : data
+    return this.#pattern ? (this.#masked(data, this.#pattern) as Data) : data
   }
 
   /** `data`, for JSON text. */
   json(text: string): string {
     // JSON doubles the backslashes of a form that is already escaped.
     const clean = this.text(text) === text && !(text.includes('\\\\') && this.#pattern)
-    return clean ? text : JSON.stringify(this.#masked(JSON.parse(text)))
+    return clean ? text : JSON.stringify(this.#masked(JSON.parse(text), this.#pattern))
   }
 
-  #masked(value: unknown): unknown {
-    if (typeof value === 'string') return this.text(value)
-    if (Array.isArray(value)) return value.map((item) => this.#masked(item))
+  #masked(value: unknown, pattern: RegExp | undefined): unknown {
+    if (!pattern) return value
+    if (typeof value === 'string') return value.replaceAll(pattern, mask)
+    if (Array.isArray(value)) return value.map((item) => this.#masked(item, pattern))
     if (value === null || typeof value !== 'object' || value instanceof Date) return value
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, namingKeys.has(key) ? item : this.#masked(item)]))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        key,
+        this.#masked(item, namingKeys.has(key) ? this.#patternForNames : pattern),
+      ]),
+    )
   }
 }
