@@ -1,0 +1,6 @@
+name: bookshop
+profile: bookshop
+
+models:
+  bookshop:
+    +materialized: table
