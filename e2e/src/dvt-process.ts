@@ -14,8 +14,8 @@ export interface Finished {
 
 export interface Running {
   readonly finished: Promise<Finished>
-  /** Resolves once the output holds the text, and rejects if the process ends without it. */
-  printed(text: string): Promise<void>
+  /** Resolves to the output once it holds the text, and rejects if the process ends without it. */
+  printed(text: string): Promise<string>
   kill(signal: NodeJS.Signals): void
 }
 
@@ -43,7 +43,7 @@ export function startDvt(args: readonly string[], cwd: string, env: Readonly<Rec
     kill: (signal) => void child.kill(signal),
     printed: (text) =>
       new Promise((resolve, reject) => {
-        const check = (): void => (seen.output.includes(text) ? resolve() : undefined)
+        const check = (): void => (seen.output.includes(text) ? resolve(seen.output) : undefined)
         child.on('output', check)
         check()
         finished.then(() => reject(new Error(`dvt ended without printing "${text}":\n${seen.output}`)), reject)

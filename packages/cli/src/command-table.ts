@@ -8,6 +8,8 @@ export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>
   ['clean', () => import('./commands/clean.ts')],
   ['compile', () => import('./commands/compile.ts')],
   ['deps', () => import('./commands/deps.ts')],
+  ['docs:generate', () => import('./commands/docs-generate.ts')],
+  ['docs:serve', () => import('./commands/docs-serve.ts')],
   ['list', () => import('./commands/list.ts')],
   ['load', () => import('./commands/load.ts')],
   ['parse', () => import('./commands/parse.ts')],
@@ -27,5 +29,6 @@ export const commandAliases: ReadonlyMap<string, string> = new Map([['ls', 'list
 
 /** The first words of two-word commands. */
 export const topics: Readonly<Record<string, { readonly description: string }>> = {
+  docs: { description: 'Make and serve the lineage page.' },
   source: { description: 'Work with sources.' },
 }

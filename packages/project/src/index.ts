@@ -5,7 +5,7 @@ export type * from './manifest/nodes.ts'
 export type * from './manifest/resources.ts'
 export type * from './project.ts'
 
-export type { ArtifactRun } from './artifacts/artifact-file.ts'
+export { type ArtifactRun, writeArtifact } from './artifacts/artifact-file.ts'
 export { memberJson, writeManifest } from './artifacts/manifest-file.ts'
 export * from './artifacts/results.ts'
 export { deferredRelations, readState, type DeferredRelation, type State } from './artifacts/state.ts'

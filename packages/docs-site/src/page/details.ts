@@ -31,7 +31,7 @@ function movement(project: Project, plan: SitePlan): readonly Child[] {
         {},
         html('i', { class: `dot ${project.colour(connection)}` }),
         `${connection}: ${relation}`,
-        rows !== undefined && html('small', {}, rowCount(rows)),
+        rows !== undefined && html('small', {}, `${rowCount(rows)} last run`),
       ),
       code(sql),
     ),

@@ -1,8 +1,9 @@
 import { type GraphMember, graphMember, type UnitTest } from '@dvt/project'
 
 import { isEphemeral } from '../../router/index.ts'
-import { runResultOf, saveResults } from '../artifacts.ts'
+import { artifactRun, runResultOf, saveResults } from '../artifacts.ts'
 import { buildNode } from '../build-node.ts'
+import { saveLastRuns } from '../documentation/last-runs.ts'
 import { federate } from '../duckdb-venue.ts'
 import { projectHooks, runHooks } from '../hooks.ts'
 import type { Invocation } from '../invocation.ts'
@@ -107,5 +108,6 @@ export async function build(invocation: Invocation, command: BuildCommand, only?
   const results =
     jobs.length === 0 ? [] : await runWithHooks(invocation, jobs, command === 'build' ? 'graph-with-tests' : 'graph')
   saveResults(invocation, results)
+  if (invocation.options.writeJson !== false) saveLastRuns(invocation.project, artifactRun(invocation), results)
   return finishRun(invocation, results)
 }

@@ -17,6 +17,7 @@ import type { Listing, Plan, RunSummary } from '../results.ts'
 import { build, type BuildCommand } from './build.ts'
 import { clean } from './clean.ts'
 import { compile } from './compile.ts'
+import { document, type Documentation, type DocumentOptions } from './document.ts'
 import { freshness } from './freshness.ts'
 import { list, parse } from './list.ts'
 import { load } from './load.ts'
@@ -44,6 +45,7 @@ export interface Commands {
   show(options: ShowOptions): Promise<RunSummary>
   runOperation(options: OperationOptions): Promise<RunSummary>
   sourceFreshness(options?: FreshnessOptions): Promise<RunSummary>
+  document(options?: DocumentOptions): Promise<Documentation>
   list(options?: CommandOptions): Promise<Listing>
   parse(options?: CommandOptions): Promise<{ readonly success: boolean }>
   deps(options?: DepsOptions): Promise<readonly { readonly name: string; readonly version: string }[]>
@@ -73,6 +75,7 @@ export function createCommands(findPlugin: PluginLookup, shared: ProjectOptions)
     show: command('show', show),
     runOperation: command('run-operation', runOperation),
     sourceFreshness: command('freshness', freshness),
+    document: command('generate', document),
     list: command('list', list),
     parse: command('parse', parse),
     deps: (given) =>
