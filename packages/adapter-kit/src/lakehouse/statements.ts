@@ -1,0 +1,46 @@
+const comments = String.raw`--[^\n]*|/\*[\s\S]*?\*/`
+
+const tokens = {
+  standard: new RegExp(String.raw`${comments}|'[^']*'|"[^"]*"|\$\$[\s\S]*?\$\$|\S`, 'g'),
+  backslash: new RegExp(
+    String.raw`${comments}|\b[rR]'[^']*'|\b[rR]"[^"]*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\x60[^\x60]*\x60|\S`,
+    'g',
+  ),
+}
+
+export interface Statement {
+  readonly sql: string
+  /** Where it starts in the text that was split. */
+  readonly offset: number
+}
+
+/** For engines that take one statement at a time, with no semicolon. Those that hold only comments are left out. */
+export function splitStatements(text: string, strings: keyof typeof tokens): Statement[] {
+  const statements: Statement[] = []
+  let offset = 0
+  let hasCode = false
+  for (const { 0: token, index } of text.matchAll(tokens[strings])) {
+    if (token === ';') {
+      if (hasCode) statements.push({ sql: text.slice(offset, index), offset })
+      offset = index + 1
+      hasCode = false
+    } else hasCode ||= !token.startsWith('--') && !token.startsWith('/*')
+  }
+  return hasCode ? [...statements, { sql: text.slice(offset), offset }] : statements
+}
+
+/** Splits a type's arguments at the commas that no bracket or quote encloses. */
+export function splitArguments(text: string): string[] {
+  const parts: string[] = []
+  let start = 0
+  let depth = 0
+  for (const { 0: token, index } of text.matchAll(/"[^"]*"|`[^`]*`|[(<>),]/g)) {
+    if (token === '(' || token === '<') depth++
+    else if (token === ')' || token === '>') depth--
+    else if (token === ',' && depth === 0) {
+      parts.push(text.slice(start, index).trim())
+      start = index + 1
+    }
+  }
+  return [...parts, text.slice(start).trim()]
+}

@@ -1,0 +1,47 @@
+import { cannotStore, type ColumnStorage, type LogicalType, type ResultColumn, standardStorage } from '@dvt/adapter-sdk'
+
+import { finerThanMicroseconds, isContainer, leavesOf, outsideCommonEra } from '../lakehouse/nested.ts'
+
+const fieldName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``)
+
+/** Spark's name for the type that holds a value. */
+export function sparkType(type: LogicalType): string {
+  switch (type.kind) {
+    case 'boolean':
+    case 'date':
+    case 'decimal':
+    case 'integer':
+      return standardStorage({ name: '', type }).nativeType.replace('integer', 'int')
+    case 'float':
+      return type.bits === 32 ? 'float' : 'double'
+    case 'bytes':
+      return 'binary'
+    case 'timestamp':
+      return 'timestamp_ntz'
+    case 'timestamptz':
+      return 'timestamp'
+    case 'list':
+      return `array<${sparkType(type.element)}>`
+    case 'map':
+      return `map<${sparkType(type.key)},${sparkType(type.value)}>`
+    case 'struct':
+      return `struct<${type.fields.map((field) => `${fieldName(field.name)}:${sparkType(field.type)}`).join(',')}>`
+    case 'text':
+    case 'json':
+    case 'uuid':
+    case 'time':
+    case 'timetz':
+    case 'interval':
+      return 'string'
+  }
+}
+
+export function sparkStorage(column: ResultColumn): ColumnStorage {
+  const { type } = column
+  const nativeType = sparkType(type)
+  const fineClock = (leaf: LogicalType): boolean => leaf.kind === 'timestamp' && leaf.nanoseconds === true
+  if (isContainer(type) && leavesOf(type).some((leaf) => leaf.kind === 'bytes' || fineClock(leaf))) throw cannotStore(column)
+  if (fineClock(type)) return { nativeType, refuses: [outsideCommonEra, finerThanMicroseconds] }
+  if (type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamptz') return { nativeType, refuses: [outsideCommonEra] }
+  return type.kind === 'integer' ? { ...standardStorage(column), nativeType } : { nativeType }
+}

@@ -1,0 +1,37 @@
+import { cannotStore, type ColumnStorage, type LogicalType, type ResultColumn, standardStorage } from '@dvt/adapter-sdk'
+
+import { finerThanMicroseconds, isContainer, leavesOf, outsideCommonEra } from '../lakehouse/nested.ts'
+
+const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`
+
+/** Trino's name for the type that holds a value. Each is one that Iceberg has, so there are no small integers, and JSON is text. */
+export function trinoType(type: LogicalType): string {
+  switch (type.kind) {
+    case 'float':
+      return type.bits === 32 ? 'real' : 'double'
+    case 'timestamp':
+      return 'timestamp(6)'
+    case 'interval':
+    case 'timetz':
+      return 'varchar'
+    case 'list':
+      return `array(${trinoType(type.element)})`
+    case 'map':
+      return `map(${trinoType(type.key)}, ${trinoType(type.value)})`
+    case 'struct': {
+      return `row(${type.fields.map((field) => `${quote(field.name)} ${trinoType(field.type)}`).join(', ')})`
+    }
+    default:
+      return standardStorage({ name: '', type }).nativeType.replace('smallint', 'integer')
+  }
+}
+
+export function trinoStorage(column: ResultColumn): ColumnStorage {
+  const { type } = column
+  const nativeType = trinoType(type)
+  const fineClock = (leaf: LogicalType): boolean => leaf.kind === 'timestamp' && leaf.nanoseconds === true
+  if (isContainer(type) && leavesOf(type).some((leaf) => leaf.kind === 'bytes' || fineClock(leaf))) throw cannotStore(column)
+  if (fineClock(type)) return { nativeType, refuses: [outsideCommonEra, finerThanMicroseconds] }
+  if (type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamptz') return { nativeType, refuses: [outsideCommonEra] }
+  return type.kind === 'integer' ? { ...standardStorage(column), nativeType } : { nativeType }
+}
