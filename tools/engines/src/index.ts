@@ -10,3 +10,4 @@ export {
   type TestServer,
   testServer,
 } from './test-server.ts'
+export { default as ownServers } from './global-setup.ts'

@@ -1,0 +1,26 @@
+import type { Benchmark } from '../benchmark.ts'
+import { mysqlIn, mysqlOut, postgresIn, postgresOut, postgresToPostgres, sqliteIn, sqliteOut } from './copies.ts'
+import { parquet, seed } from './files.ts'
+import { incremental } from './incremental.ts'
+import { largeJoin, smallJoin } from './joins.ts'
+import { memory } from './memory.ts'
+import { fiveModels, manyModels, version } from './small-projects.ts'
+
+export const benchmarks: Readonly<Record<string, Benchmark>> = {
+  version,
+  'five-models': fiveModels,
+  'many-models': manyModels,
+  'postgres-postgres': postgresToPostgres,
+  'postgres-out': postgresOut,
+  'postgres-in': postgresIn,
+  'mysql-out': mysqlOut,
+  'mysql-in': mysqlIn,
+  'sqlite-out': sqliteOut,
+  'sqlite-in': sqliteIn,
+  'small-join': smallJoin,
+  'large-join': largeJoin,
+  incremental,
+  parquet,
+  seed,
+  memory,
+}
