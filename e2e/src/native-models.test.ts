@@ -1,3 +1,4 @@
+import { openProject } from '@dvt/host'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 import { nativeEngines, type NativeProject } from './native-engines.ts'
@@ -126,6 +127,17 @@ for (const engine of nativeEngines) {
           '3 c 20310303',
           '5 y 20310302',
         ])
+      })
+
+      it('goes on after a batch fails, and retries that batch alone', async () => {
+        const period = { eventTimeStart: '2031-03-01', eventTimeEnd: '2031-03-04' }
+        await project.succeed('run', 'events', { vars: { events: [event(6, 'a', 1), event(7, 'b', 2), event(8, 'c', 3)] } })
+        const { batched } = await project.dvt('run', 'batched', { ...period, env: { BROKEN_BATCH: '20310302' } })
+        expect(batched?.status).toBe('partial success')
+        expect(await project.rows('select id from batched order by id')).toEqual(['5', '6', '8'])
+        const { results } = await openProject(project.options()).retry()
+        expect(results[0]?.batches?.successful).toEqual([['2031-03-02T00:00:00+00:00', '2031-03-03T00:00:00+00:00']])
+        expect(await project.rows('select id from batched order by id')).toEqual(['6', '7', '8'])
       })
     }
 
