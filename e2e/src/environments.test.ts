@@ -59,6 +59,13 @@ it("prefers the environment's own parent, unless told to favour the state", asyn
   expect(await published(' --favor-state')).toEqual(['crm_prod'])
 })
 
+it('lets no macro write to a read_only output', async () => {
+  const { code, output } = await project.dvt('run-operation forget --target crm_prod')
+  expect(output).toMatch(/DVT106.*sent DELETE to 'crm_prod', which is read_only/s)
+  expect(await column('crm_prod', 'select * from people')).toEqual(['crm_prod'])
+  expect(code).toBe(1)
+})
+
 it('refuses to federate a plain table under federation: explicit', async () => {
   project.write('dbt_project.yml', `${project.read('dbt_project.yml')}dvt: {federation: explicit}\n`)
   const { code, stdout } = await project.dvt('plan --select people greetings --json')

@@ -27,6 +27,7 @@ const inertFlags = Object.fromEntries(
     'show-resource-report',
     'show-all-deprecations',
     'introspect',
+    'show',
     'clean-project-files-only',
   ].map((name) => [name, toggle('', { hidden: true })]),
 )

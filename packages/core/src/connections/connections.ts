@@ -36,6 +36,10 @@ export class Connections {
     for (const name of names) this.#writable.add(name)
   }
 
+  mayWrite({ name, readOnly }: Pick<ConnectionHandle, 'name' | 'readOnly'>): boolean {
+    return this.#writable.has(name) && !readOnly
+  }
+
   /** What parsing needs of an output. It connects to nothing, and lets pass what only connecting needs. */
   async describe(output: Output): Promise<ConnectionDefaults> {
     try {
@@ -118,7 +122,7 @@ export class Connections {
         signal,
         onRetry: (error) => onRetry?.(name, error),
         connect: () => {
-          const access = this.#writable.has(name) && !output.readOnly ? 'write' : 'read'
+          const access = this.mayWrite(output) ? 'write' : 'read'
           return plugin.connect(output.profile, { name, projectDir, access, duckdb })
         },
       })

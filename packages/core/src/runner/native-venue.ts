@@ -1,7 +1,7 @@
 import { DvtError } from '@dvt/adapter-sdk'
-import type { Location, Venue } from '@dvt/runtime'
+import type { Location, Session, Venue } from '@dvt/runtime'
 
-import type { Lease } from '../connections/index.ts'
+import { type EngineHandle, type Lease, writingVerb } from '../connections/index.ts'
 import type { RouteInput } from '../router/index.ts'
 import type { Invocation } from './invocation.ts'
 
@@ -11,6 +11,25 @@ export interface NativePlace {
   readonly inputs?: readonly RouteInput[]
   /** Default: the invocation's. */
   readonly signal?: AbortSignal
+}
+
+function refusingWrites(session: Session, { name, readOnly }: EngineHandle, command: string): Session {
+  return {
+    catalog: session.catalog,
+    transactions: session.transactions,
+    async query(sql, options) {
+      const verb = writingVerb(sql)
+      if (verb === undefined) return session.query(sql, options)
+      throw new DvtError({
+        code: 'DVT106',
+        message: `A template sent ${verb} to '${name}', which ${readOnly ? 'is read_only' : `\`dvt ${command}\` only reads`}.`,
+        fix: readOnly
+          ? 'Use another output, or remove read_only from this one in profiles.yml.'
+          : 'Move the statement to a hook.',
+        place: { connection: name },
+      })
+    },
+  }
 }
 
 /** Runs `work` on one output, in its own dialect. A session is taken only if SQL is run, and is the same one throughout. */
@@ -34,7 +53,10 @@ export async function onEngine<Result>(
       connection: target,
       engine: handle.adapter,
       target: invocation.described(target)?.target ?? {},
-      session: async () => (await (lease ??= handle.acquire())).session,
+      async session() {
+        const { session } = await (lease ??= handle.acquire())
+        return invocation.connections.mayWrite(handle) ? session : refusingWrites(session, handle, invocation.command)
+      },
       locate: (input) => locations.get(input.unique_id),
       sessionChanged: () => void (changed = true),
       signal,

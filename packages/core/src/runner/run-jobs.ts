@@ -57,9 +57,10 @@ export async function startJobs(
   invocation: Invocation,
   jobs: readonly Job[],
   order: 'graph' | 'graph-with-tests' | 'any',
+  alsoWritten: readonly string[] = [],
 ): Promise<(skipAll?: string) => Promise<NodeResult[]>> {
   const { connections, project, options } = invocation
-  const written = new Set(jobs.flatMap((job) => job.writes ?? []))
+  const written = new Set([...alsoWritten, ...jobs.flatMap((job) => job.writes ?? [])])
   connections.allowWrites(written)
   const threads = await threadLimits(invocation, new Set(jobs.flatMap((job) => job.uses)))
   const writesTo: ConnectionInfo[] = []

@@ -87,10 +87,11 @@ export async function runWithHooks(
   order: Parameters<typeof startJobs>[2],
 ): Promise<NodeResult[]> {
   const { project, connections } = invocation
-  // Hooks, and macros that tests call, may write where no node does.
+  // A macro that a test calls may write, though no node does.
   connections.allowWrites([project.profile.target])
-  const runAll = await startJobs(invocation, jobs, order)
-  if (projectHooks(invocation, 'on-run-start').length > 0) await createSchemas(invocation, jobs)
+  const [starting, ending] = [projectHooks(invocation, 'on-run-start'), projectHooks(invocation, 'on-run-end')]
+  const runAll = await startJobs(invocation, jobs, order, starting.length + ending.length > 0 ? [project.profile.target] : [])
+  if (starting.length > 0) await createSchemas(invocation, jobs)
   const before = await runHooks(invocation, 'on-run-start')
   const stops = project.config.flags['skip_nodes_if_on_run_start_fails'] === true || invocation.options.failFast === true
   const results = await runAll(stops && before.some(hasFailed) ? 'Skipped because an on-run-start hook failed' : undefined)

@@ -10,7 +10,7 @@ import { finishRun, startJobs } from '../run-jobs.ts'
 
 /** Calls a macro on the default target. */
 export async function runOperation(invocation: Invocation<OperationOptions>): Promise<RunSummary> {
-  const { project, runtime, options, connections } = invocation
+  const { project, runtime, options } = invocation
   const { target } = project.profile
   const args = mappingOf('--args', options.args)
   const id = `macro.${options.macro.includes('.') ? '' : `${project.config.name}.`}${options.macro}`
@@ -28,8 +28,7 @@ export async function runOperation(invocation: Invocation<OperationOptions>): Pr
     work: async () =>
       fromRuntime(await onEngine(invocation, { target }, (venue) => runtime.operation(options.macro, args, venue))),
   }
-  connections.allowWrites([target])
-  const results = await (await startJobs(invocation, [job], 'any'))()
+  const results = await (await startJobs(invocation, [job], 'any', [target]))()
   saveResults(invocation, results)
   return finishRun(invocation, results)
 }
