@@ -15,12 +15,8 @@ export async function compareTables(
   expected: string,
 ): Promise<Comparison> {
   const [missing, extra] = [workspace.table('missing'), workspace.table('extra')]
-  const missed = await workspace
-    .run(`CREATE TABLE ${missing} AS FROM ${expected} EXCEPT ALL FROM ${actual}`)
-    .then(() => workspace.count(missing))
-  const added = await workspace
-    .run(`CREATE TABLE ${extra} AS FROM ${actual} EXCEPT ALL FROM ${expected}`)
-    .then(() => workspace.count(extra))
+  const missed = await workspace.run(`CREATE TABLE ${missing} AS FROM ${expected} EXCEPT ALL FROM ${actual}`)
+  const added = await workspace.run(`CREATE TABLE ${extra} AS FROM ${actual} EXCEPT ALL FROM ${expected}`)
   const close = missed > 0 && added > 0 ? await closePairs(workspace, columns, missing, extra) : 0
   return { rows: await workspace.count(expected), missing: missed - close, extra: added - close }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 
 import { beforeAll, describe, expect, it } from 'vitest'
 
+import type { LaneEvent } from '../lane/index.ts'
 import { openRig, type TestRun } from '../lane/testing/rig.ts'
 
 const rig = await openRig()
@@ -64,13 +65,10 @@ describe.skipIf(rig.missing)(rig.title('extraction'), () => {
   })
 
   it('extracts only as many rows as a limit needs', async () => {
-    const events: number[] = []
+    const events: LaneEvent[] = []
     const query = { name: 'shown', sql: 'select id from mysql.orders; -- done', inputs: [run.input('mysql.orders')] }
-    const { rows } = await run.lane.query(
-      { ...query, onEvent: (event) => void (event.kind === 'extracted' && events.push(event.rows)) },
-      { limit: 5 },
-    )
-    expect([rows.length, events]).toEqual([5, [5]])
+    const { rows } = await run.lane.query({ ...query, onEvent: (event) => events.push(event) }, { limit: 5 })
+    expect([rows.length, events.find(({ kind }) => kind === 'extracted')]).toMatchObject([5, { rows: 5 }])
   })
 
   it('counts rows without reading a column, and runs a PIVOT that cannot be analysed', async () => {

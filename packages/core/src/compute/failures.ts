@@ -40,7 +40,7 @@ export function duckdbFailure(cause: unknown, sql?: string): DvtError {
   const line = /^LINE (\d+):/.exec(excerpt)?.[1]
   const linesBefore = line === undefined ? undefined : sql?.split('\n').slice(0, Number(line) - 1)
   const sqlOffset = linesBefore?.reduce((sum, before) => sum + before.length + 1, 0)
-  const failure = /^Catalog Error: Table with name/.test(message)
+  const failure = message.startsWith('Catalog Error: Table with name')
     ? 'missing-relation'
     : /^Binder Error: (?:Referenced column|.* does not have a column named)/.test(message)
       ? 'missing-column'

@@ -8,8 +8,7 @@ import type { IncrementalSettings } from './settings.ts'
 /** A new table in the workspace with the batch's columns. */
 export async function derive(batch: Batch, select: string, workspace: Workspace): Promise<Batch> {
   const table = workspace.table('batch')
-  await workspace.run(`CREATE TABLE ${table} AS ${select}`)
-  return { ...batch, table, rows: await workspace.count(table) }
+  return { ...batch, table, rows: await workspace.run(`CREATE TABLE ${table} AS ${select}`) }
 }
 
 /** Applied to the first build too, so that it and later ones agree. */

@@ -86,6 +86,16 @@ describe.skipIf(rig.missing)(rig.title('incremental models'), () => {
     expect(await shown('mysql.late', 'id')).toEqual(['0', '1', '2'])
   })
 
+  it("finds the greatest text by its bytes, whatever the target's collation", async () => {
+    await run.native(
+      'mysql',
+      `CREATE TABLE @coded (code varchar(9) COLLATE utf8mb4_general_ci); INSERT INTO @coded VALUES ('a'), ('B')`,
+    )
+    const sql = `${table('code', `('B'), ('C'), ('a'), ('b')`)} where code > (select max(code) from mysql.coded)`
+    await run.build('mysql.coded', sql, {}, { materialized: 'incremental' })
+    expect(await shown('mysql.coded')).toEqual(['B', 'a', 'b'])
+  })
+
   it('takes a lookback from an unsigned number without passing zero', async () => {
     const load = (rows: number) =>
       run.build('mysql.counter', `select range::utinyint as id from range(${rows})`, {

@@ -34,7 +34,8 @@ export async function greatestOf(
   const candidate = await source.greatest?.(column, lookup)
   if (candidate === null) return { value: null, type: wanted }
 
-  // An engine that compares the column just as DuckDB does has found DuckDB's maximum. Any other has found a place to start from.
+  // An engine that compares the column just as DuckDB does has found DuckDB's maximum. Any other has found a place to start from,
+  // as has the maximum of text, which goes by the column's collation.
   const left = { kind: 'column', column, type: own } as const
   const verdict =
     candidate === undefined
@@ -45,7 +46,7 @@ export async function greatestOf(
           left,
           right: { kind: 'literal', value: candidate, type: own },
         })
-  if (candidate !== undefined && verdict?.kind === 'exact') {
+  if (candidate !== undefined && verdict?.kind === 'exact' && own.kind !== 'text') {
     if (sameType(own, wanted)) return { value: candidate, type: wanted }
     return {
       value: await greatestIn(job.workspace, `(SELECT ${duckdbDialect.literal(candidate, own)} AS value)`, 'value', wanted),
@@ -53,7 +54,7 @@ export async function greatestOf(
     }
   }
   const { table } = await source.extract(
-    { columns: [column], where: verdict?.kind === 'superset' ? verdict.sql : undefined },
+    { columns: [column], where: verdict?.kind === 'unsupported' ? undefined : verdict?.sql },
     lookup,
   )
   return { value: await greatestIn(job.workspace, table, column.name, wanted), type: wanted }

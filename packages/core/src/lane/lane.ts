@@ -22,7 +22,7 @@ export interface Lane {
   verify(query: Query): Promise<Comparison>
   /** Puts the rows in a table of their own, in the schema of `beside`: for snapshots and `--defer` copies. */
   stage(query: Query, beside: Target, config?: Build['config']): Promise<StagedTable>
-  /** Keeps other runs off a table while `work` runs. `run` and `copy` do this themselves. */
+  /** Keeps other runs off a table while `work` runs. `run` and `copy` do this themselves, or join a caller that has. */
   locked<T>(target: Target, work: () => Promise<T>, onEvent?: Query['onEvent']): Promise<T>
   /** Drops what is still staged, so call it before the connections close; then `closeDuckDB`, after they have. */
   close(): Promise<void>

@@ -8,8 +8,9 @@ import { quoteName } from '../compute/duckdb-sql.ts'
 import { createDecomposer } from '../decomposer/index.ts'
 import { modeOf } from '../incremental/settings.ts'
 import { Leftovers } from '../loading/leftovers.ts'
-import { hasTable, withLock } from '../loading/open-destination.ts'
+import { hasTable } from '../loading/open-destination.ts'
 import { StagedTables } from '../loading/staged-tables.ts'
+import { holdTarget } from '../loading/target-lock.ts'
 import { diagnosticOf, planNode, runNode } from '../planner/node.ts'
 import { inputColumns, queryRows, verifyQuery } from '../planner/queries.ts'
 import { withRetries } from './attempts.ts'
@@ -92,7 +93,7 @@ export function openLane(options: LaneOptions): Lane {
       const outcome = await lane.run({ ...query, target: { connection, relation }, materialized: 'table', config })
       return { relation, outcome, drop: () => staged.drop(relation) }
     },
-    locked: (target, work, emit = silent) => withLock(target, { signal, emit }, work),
+    locked: (target, work, emit = silent) => holdTarget(target, { signal, emit }, work),
     close: () => staged.close(),
     async closeDuckDB() {
       await Promise.all([run.decomposer.close(), compute.close()])

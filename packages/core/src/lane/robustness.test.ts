@@ -96,6 +96,23 @@ describe.skipIf(rig.missing)(rig.title('a load under faults'), () => {
     })
   })
 
+  it.each(['postgres', 'sqlite'] as const)("joins its caller's lock on %s, and takes it afresh to start over", async (engine) => {
+    let calls = 0
+    const flaky = withRoute((real, context) => (++calls === 2 ? Promise.reject(lost()) : real.load(context)))
+    await rig.inRun(
+      async (run) => {
+        const name = `${engine}.joined`
+        for (const n of [1, 2, 3]) await run.lane.locked(run.target(name), () => run.build(name, `select ${n} as n`))
+        expect([calls, run.events.some(({ kind }) => kind === 'waiting'), await run.rows(`from ${name}`)]).toEqual([
+          4,
+          false,
+          [['3']],
+        ])
+      },
+      { adapters: { [engine]: flaky } },
+    )
+  })
+
   it('does not repeat an append whose commit went unanswered', async () => {
     const silent = withSession(({ transactions }) => ({
       transactions: { ...transactions!, commit: () => transactions!.commit().then(() => Promise.reject(lost())) },
@@ -141,7 +158,7 @@ describe.skipIf(rig.missing)(rig.title('a load under faults'), () => {
   it.each(['postgres', 'mysql', 'sqlite'] as const)(
     'fault 20: makes a second run wait its turn on %s, so no row is doubled',
     async (engine) => {
-      const [first, second] = await Promise.all([rig.open(), rig.open()])
+      const [holder, first, second] = await Promise.all([rig.open(), rig.open(), rig.open()])
       const name = `${engine}.raced`
       await first.build(name, 'select 0 as id')
       const append = (run: typeof first) =>
@@ -151,7 +168,7 @@ describe.skipIf(rig.missing)(rig.title('a load under faults'), () => {
           {},
           { materialized: 'incremental' },
         )
-      const racing = await first.lane.locked(first.target(name), async () => {
+      const racing = await holder.lane.locked(holder.target(name), async () => {
         const runs = [append(first), append(second)]
         await vi.waitFor(
           () => expect([first, second].map(({ events }) => events.some(({ kind }) => kind === 'waiting'))).toEqual([true, true]),
@@ -160,7 +177,7 @@ describe.skipIf(rig.missing)(rig.title('a load under faults'), () => {
         return runs
       })
       expect((await Promise.all(racing)).map(({ rows }) => rows).toSorted((a, b) => a - b)).toEqual([0, 4])
-      await Promise.all([first.close(), second.close()])
+      await Promise.all([holder.close(), first.close(), second.close()])
     },
   )
 

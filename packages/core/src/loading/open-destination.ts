@@ -1,11 +1,11 @@
 import type { Job } from '../lane/job.ts'
-import type { Build, Target } from '../lane/requests.ts'
+import type { Build } from '../lane/requests.ts'
 import { filesUnsupported } from '../planner/open-source.ts'
 import type { Destination } from './destination.ts'
 import { engineDestination } from './engine-destination.ts'
 import { findExisting } from './existing.ts'
 import { helperNames, ownerOf } from './helper-names.ts'
-import { withTargetLock } from './target-lock.ts'
+import { withTargetLock, withTargetSession } from './target-lock.ts'
 
 export async function withDestination<T>(build: Build, job: Job, work: (destination: Destination) => Promise<T>): Promise<T> {
   const { connection: handle, relation } = build.target
@@ -16,7 +16,7 @@ export async function withDestination<T>(build: Build, job: Job, work: (destinat
       if (job.mode === 'plan')
         return handle.use('read', async (session) => work(await engineDestination({ handle, session, build, helpers }, job)))
       return job.run.leftovers.tidyAfter(handle, helpers, () =>
-        handle.use('write', async (session) => {
+        withTargetSession(handle, relation, async (session) => {
           await job.run.leftovers.sweep(handle, session, relation, job.emit)
           return withTargetLock({ handle, session, relation }, job, async () => {
             await job.run.leftovers.sweepOwn(handle, session, relation, job.emit)
@@ -39,14 +39,4 @@ export async function hasTable({ target: { connection: handle, relation } }: Bui
     case 'storage':
       throw filesUnsupported(handle.name)
   }
-}
-
-/** The lock that `withDestination` takes, for work that writes a target in some other way. */
-export function withLock<T>(
-  { connection: handle, relation }: Target,
-  job: Pick<Job, 'signal' | 'emit'>,
-  work: () => Promise<T>,
-): Promise<T> {
-  if (handle.kind === 'storage') return withTargetLock({ handle, relation }, job, work)
-  return handle.use('write', (session) => withTargetLock({ handle, session, relation }, job, work))
 }

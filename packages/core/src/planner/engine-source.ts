@@ -15,7 +15,7 @@ import type { Selection, Source } from './source.ts'
 const rowMarker: SourceColumn = { name: 'dvt_row', type: { kind: 'integer', bits: 32, signed: true }, nativeType: 'integer' }
 
 /** The kinds that every engine can take the `max` of. */
-const ordered = new Set(['integer', 'decimal', 'float', 'date', 'timestamp', 'timestamptz'])
+const ordered = new Set(['integer', 'decimal', 'float', 'date', 'timestamp', 'timestamptz', 'text'])
 
 export async function engineSource(input: Input, handle: EngineHandle, job: Job): Promise<Source> {
   const { dialect } = handle.adapter

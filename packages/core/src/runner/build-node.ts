@@ -32,17 +32,18 @@ export async function buildNode(invocation: Invocation, routed: RoutedNode): Pro
   for (const warning of route.warnings) invocation.warn(warning, info)
   if (node.resource_type === 'seed')
     return fromLane(route.path, await load(invocation, routed, await seedNode(invocation, routed, node)))
-  if (route.dialect === 'duckdb' && node.resource_type === 'model') {
-    const laneNode = await renderLaneNode(invocation, routed)
-    if (node.config.contract?.enforced) {
-      const { errors, warnings } = contractFindings(node, await lane.plan(laneNode))
-      if (errors.length > 0) throw new Problems(errors)
-      for (const warning of warnings) invocation.warn(warning, info)
-    }
-    return fromLane(route.path, await load(invocation, routed, laneNode))
-  }
 
+  // Rendering is under the lock too, since a template may query its own table.
   const build = async (): Promise<Outcome> => {
+    if (route.dialect === 'duckdb' && node.resource_type === 'model') {
+      const laneNode = await renderLaneNode(invocation, routed)
+      if (node.config.contract?.enforced) {
+        const { errors, warnings } = contractFindings(node, await lane.plan(laneNode))
+        if (errors.length > 0) throw new Problems(errors)
+        for (const warning of warnings) invocation.warn(warning, info)
+      }
+      return fromLane(route.path, await load(invocation, routed, laneNode))
+    }
     if (route.dialect === 'duckdb') {
       const query = await renderQuery(invocation, routed)
       return overStagedRows(invocation, routed, query, (venue, sql) => runtime.run(node, venue, sql))

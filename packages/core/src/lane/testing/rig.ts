@@ -116,7 +116,7 @@ export async function openRig(): Promise<Rig> {
   const servers = await Promise.all([testServer('postgres'), testServer('mysql')])
   const absent = servers.find((server) => server.missing)
   const databases = absent ? [] : await Promise.all(servers.map((server) => server.createDatabase()))
-  const folder = await mkdtemp(join(tmpdir(), 'dvt-lane-'))
+  const folder = await mkdtemp(join(tmpdir(), `dvt [it's é*]-`))
   const unclosed = new Set<() => Promise<void>>()
   afterAll(async () => {
     for (const close of unclosed) await close()
