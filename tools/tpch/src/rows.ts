@@ -1,3 +1,5 @@
+import type { TpchTable } from './statements.ts'
+
 export type Cell = string | number
 
 const regions = ['AFRICA', 'AMERICA', 'ASIA', 'EUROPE', 'MIDDLE EAST']
@@ -28,8 +30,16 @@ const dayMs = 86_400_000
 const firstDay = Date.UTC(1992, 0, 1) / dayMs
 const today = Date.UTC(1995, 5, 17) / dayMs
 
+interface Draws {
+  between(least: number, most: number): number
+  pick(items: readonly string[]): string
+  nation(): number
+  remark(): string
+  phone(nation: number): string
+}
+
 /** Random draws that depend only on the seed, so that any row can be made again alone. */
-function drawsFor(table: number, key: number) {
+function drawsFor(table: number, key: number): Draws {
   let state = Math.imul(key + 1, 0x9e3779b1) ^ Math.imul(table + 1, 0x85ebca6b)
   const between = (least: number, most: number): number => {
     state = (state + 0x6d2b79f5) | 0
@@ -52,7 +62,7 @@ const numbered = (label: string, key: number): string => `${label}#${String(key)
 const retailCents = (part: number): number => 90_000 + (Math.floor(part / 10) % 20_001) + 100 * (part % 1000)
 
 /** At scale 1 there are 1,500,000 orders, and four lines for each on average. */
-export function tpchRows(scale: number) {
+export function tpchRows(scale: number): Record<TpchTable, () => Iterable<readonly Cell[]>> {
   const suppliers = Math.max(60, Math.round(10_000 * scale))
   const parts = Math.round(200_000 * scale)
   const customers = Math.round(150_000 * scale)

@@ -31,7 +31,7 @@ export type Engine = Awaited<ReturnType<Bench['engine']>>
 export async function openBench(options: Partial<LaneOptions> = {}) {
   const folder = await mkdtemp(join(tmpdir(), 'dvt-pushdown-'))
   const lane = openLane({ workDir: join(folder, '.dvt'), duckdb: { threads: 1 }, ...options })
-  const cleanUps: (() => Promise<void>)[] = []
+  const cleanUps: (() => Promise<unknown>)[] = []
   let count = 0
 
   async function outputFor(type: EngineName, name: string) {
@@ -51,7 +51,7 @@ export async function openBench(options: Partial<LaneOptions> = {}) {
     const idle: Connection[] = []
     /** Row estimates to give in place of the catalog's, so that small tables are narrowed as large ones would be. */
     const estimates = new Map<string, number>()
-    cleanUps.push(async () => void (await Promise.all(idle.map((session) => session.close()))))
+    cleanUps.push(() => Promise.all(idle.map((session) => session.close())))
 
     async function open() {
       const session = await adapter.connect(profile, { name, projectDir: folder, access: 'write', duckdb: () => lane.duckdb() })

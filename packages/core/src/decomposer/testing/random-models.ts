@@ -18,8 +18,7 @@ export function randomModel({ pick, chance, some }: Random): string {
       'current_date - 30',
       'now()',
     ])
-  const pattern = () =>
-    pick(['a%', '%a', '%A%', '_', 'a_', '%\\%', 'a %', '%!%', '%é%', '%', '_%_', 'a*', '[a]%', '%_😀']).replace(/.*/, "'$&'")
+  const pattern = () => pick(['a%', '%a', '%A%', '_', 'a_', '%\\%', 'a %', '%!%', '%é%', '%', '_%_', 'a*', '[a]%', '%_😀'])
 
   const numeric = (t: string): string =>
     chance(0.7)
@@ -39,54 +38,51 @@ export function randomModel({ pick, chance, some }: Random): string {
             'm::int',
             'n::double',
           ].map((e) => `@.${e}`),
-          ...[
-            'coalesce(@.k, 0)',
-            'abs(@.m)',
-            'round(@.m, 1)',
-            'length(@.s)',
-            'year(@.d)',
-            'month(@.ts)',
-            'day(@.d)',
-            'hour(@.tz)',
-            '-@.k',
-          ],
-          ...[
-            'greatest(@.k, 2)',
-            "case when @.s = 'a' then @.k else @.id end",
-            '(@.m * @.n)::double',
-            'year(@.ts) - 2022',
-            'nullif(@.k, 1)',
-          ],
+          'coalesce(@.k, 0)',
+          'abs(@.m)',
+          'round(@.m, 1)',
+          'length(@.s)',
+          'year(@.d)',
+          'month(@.ts)',
+          'day(@.d)',
+          'hour(@.tz)',
+          '-@.k',
+          'greatest(@.k, 2)',
+          "case when @.s = 'a' then @.k else @.id end",
+          '(@.m * @.n)::double',
+          'year(@.ts) - 2022',
+          'nullif(@.k, 1)',
         ]).replaceAll('@', t)
   const textual = (t: string): string =>
     chance(0.7)
       ? `${t}.${pick(['s', 't'])}`
       : pick([
-          ...[
-            'lower(@.s)',
-            'upper(@.t)',
-            "@.s || 'b'",
-            'concat(@.s, @.t)',
-            'substring(@.s, 1, 1)',
-            'substring(@.t, 2)',
-            "coalesce(@.s, 'a')",
-          ],
-          ...['trim(@.s)', "replace(@.s, 'a', 'A')", '@.k::varchar', '@.s collate nocase'],
+          'lower(@.s)',
+          'upper(@.t)',
+          "@.s || 'b'",
+          'concat(@.s, @.t)',
+          'substring(@.s, 1, 1)',
+          'substring(@.t, 2)',
+          "coalesce(@.s, 'a')",
+          'trim(@.s)',
+          "replace(@.s, 'a', 'A')",
+          '@.k::varchar',
+          '@.s collate nocase',
         ]).replaceAll('@', t)
   const temporal = (t: string): string =>
     chance(0.6)
       ? `${t}.${pick(['d', 'ts', 'tz'])}`
       : pick([
-          ...[
-            '@.ts::date',
-            '@.tz::date',
-            "date_trunc('month', @.d)",
-            "date_trunc('day', @.ts)",
-            "date_trunc('year', @.tz)",
-            '@.d + 1',
-            '@.d - 30',
-          ],
-          ...['@.ts + interval 1 day', '@.d + interval 1 month', "coalesce(@.d, date '2024-01-01')"],
+          '@.ts::date',
+          '@.tz::date',
+          "date_trunc('month', @.d)",
+          "date_trunc('day', @.ts)",
+          "date_trunc('year', @.tz)",
+          '@.d + 1',
+          '@.d - 30',
+          '@.ts + interval 1 day',
+          '@.d + interval 1 month',
+          "coalesce(@.d, date '2024-01-01')",
         ]).replaceAll('@', t)
 
   function test(t: string, u = t): string {
@@ -97,7 +93,7 @@ export function randomModel({ pick, chance, some }: Random): string {
       () => `${pick([numeric, textual, temporal])(t)} is ${not()}null`,
       () => `${numeric(t)} ${not()}in (${number()}, ${number()}${chance(0.1) ? ', null' : ''})`,
       () => `${textual(t)} ${not()}in (${text()}, ${text()})`,
-      () => `${textual(t)} ${not()}${pick(['like', 'like', 'ilike'])} ${pattern()}`,
+      () => `${textual(t)} ${not()}${pick(['like', 'like', 'ilike'])} '${pattern()}'`,
       () => `${numeric(t)} ${not()}between ${number()} and ${number()}`,
       () => `year(${t}.${pick(['d', 'ts', 'tz'])}) ${operator()} ${pick(['2023', '2024', '9999'])}`,
       () => `${textual(t)} is ${not()}distinct from ${chance(0.5) ? text() : textual(u)}`,

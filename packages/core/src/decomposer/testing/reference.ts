@@ -9,7 +9,7 @@ export async function openReference() {
   const connection = await instance.connect()
   await connection.run("set TimeZone = 'UTC'")
   return {
-    run: async (sql: string) => void (await connection.run(sql)),
+    run: (sql: string) => connection.run(sql),
     rows: async (sql: string) =>
       (await connection.runAndReadAll(`select columns(*)::varchar from (${sql})`)).getRowsJS() as Row[],
     close() {
