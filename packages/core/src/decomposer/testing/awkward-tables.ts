@@ -52,14 +52,14 @@ export const awkwardValues = {
 export const columnNames = ['id', ...Object.keys(awkwardValues)]
 
 const numbers = 'id integer, k integer, n bigint, m decimal(10,2), f double precision'
-const mysqlColumns = `${numbers}, s varchar(8), t varchar(8) character set latin1, d date, ts datetime(6), tz timestamp(6) null`
+const mysqlColumns = `${numbers}, s varchar(8) character set utf8mb4, t varchar(8) character set latin1, d date, ts datetime(6), tz timestamp(6) null`
 
 /** Each engine's text columns disagree with DuckDB about what is equal, and what comes first. */
 const definitions: Record<EngineName, string> = {
   postgres: `${numbers}, s text collate ignoring_case, t char(3) collate "en-x-icu", d date, ts timestamp, tz timestamptz`,
   mysql: mysqlColumns,
   mariadb: mysqlColumns,
-  mysql5: mysqlColumns.replace('s varchar(8)', 's varchar(8) character set utf8mb4'),
+  mysql5: mysqlColumns,
   sqlite: `${numbers}, s text collate nocase, t text collate rtrim, d date, ts datetime, tz timestamptz`,
   duckdb: `${numbers}, s varchar collate nocase, t varchar collate noaccent, d date, ts timestamp, tz timestamptz`,
 }
