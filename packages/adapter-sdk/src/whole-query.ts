@@ -16,8 +16,6 @@ export interface SqlValue {
   readonly column?: { readonly source: SourceColumn; readonly reference: string }
   /** Set if it is a cast: the operand's type. */
   readonly castFrom?: LogicalType
-  /** The most characters that text can have, where that is known. */
-  readonly width?: number
 }
 
 /**
@@ -58,8 +56,6 @@ export interface QueryRules extends ValueRules {
   ): Translation
   /** The value in a form that groups, deduplicates and sorts as in DuckDB. */
   key(value: SqlValue): Translation
-  /** A text column's `width`. Default: unknown. */
-  width?(source: SourceColumn): number | undefined
   /** An ORDER BY item for a key. */
   order(
     key: string,

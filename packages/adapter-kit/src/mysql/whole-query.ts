@@ -5,8 +5,13 @@ import { asCharacters, double, numbers } from './conditions-functions.ts'
 import { isOrdered, mysqlValues } from './conditions.ts'
 import type { MysqlFlavor } from './flavor.ts'
 
-/** Sorting and grouping look only at the first `max_sort_length` bytes, 1,024 by default, and a character can take four. */
-const widestKey = 255
+/** Sorting and grouping look only at the first `max_sort_length` bytes, 1,024 by default, some of which hold the length. */
+const longestKey = 1020
+
+/** True where `fault` is false. Where it is true, this raises an overflow, the one error that an expression can choose. */
+function raisesIf(fault: string): string {
+  return `EXP(1000 * (${fault})) > 0`
+}
 
 /** What can raise, and so has no place in a filter: the server has no infinity to overflow to. */
 function raisingCall(name: string, [left, right]: readonly SqlValue[], type: LogicalType): string | undefined {
@@ -20,16 +25,17 @@ function raisingCall(name: string, [left, right]: readonly SqlValue[], type: Log
   return `(CASE WHEN ${right.sql} = 0 THEN EXP(1000 + ABS(${left.sql})) ELSE ${left.sql} / ${right.sql} END)`
 }
 
-/** A zero date cannot be extracted, but its year is 0 and other functions make it NULL. So it is made to raise an overflow. */
+/** A zero date cannot be extracted, but its year is 0 and other functions make it NULL. */
 function onRealDates(call: Translation, operands: readonly SqlValue[]): Translation {
-  const tests = operands.flatMap(({ sql, type, literal }) =>
-    isMoment(type) && literal === undefined ? `EXP(1000 * (MONTH(${sql}) * DAY(${sql}) = 0)) = 0` : [],
+  const checks = operands.flatMap(({ sql, type, literal }) =>
+    isMoment(type) && literal === undefined ? raisesIf(`MONTH(${sql}) * DAY(${sql}) <=> 0`) : [],
   )
-  return typeof call === 'string' && tests.length > 0 ? `(CASE WHEN ${tests.join(' OR ')} THEN NULL ELSE ${call} END)` : call
+  return typeof call === 'string' && checks.length > 0 ? `(CASE WHEN ${checks.join(' AND ')} THEN ${call} END)` : call
 }
 
-function isKey({ type, width }: SqlValue): boolean {
-  return type.kind === 'text' ? width !== undefined && width <= widestKey : isOrdered(type) && type.kind !== 'bytes'
+function key({ sql, type }: SqlValue): string | undefined {
+  if (type.kind !== 'text' && type.kind !== 'bytes') return isOrdered(type) ? sql : undefined
+  return `(CASE WHEN ${raisesIf(`LENGTH(${sql}) > ${longestKey}`)} THEN LEFT(${sql}, ${longestKey}) END)`
 }
 
 function output({ sql, type }: SqlValue, flavor: MysqlFlavor): string | undefined {
@@ -63,11 +69,7 @@ export function mysqlWholeQuery(flavor: MysqlFlavor): QueryRules | undefined {
     call: (name, operands, type) =>
       onRealDates(mysqlValues.call(name, operands, type) ?? raisingCall(name, operands, type), operands),
     aggregate: standardAggregates(numbers, ({ type }) => isOrdered(type)),
-    key: (value) => (isKey(value) ? value.sql : undefined),
-    width({ dbt, traits: { dataType, labels } = {} }) {
-      if (typeof labels !== 'object') return dbt?.charSize
-      return dataType === 'set' ? labels.join().length : Math.max(...labels.map((label) => label.length))
-    },
+    key,
     // NULL sorts before every value.
     order: (key, { descending, nullsFirst, nullable }) =>
       `${nullable && nullsFirst === descending ? `${key} IS ${nullsFirst ? 'NOT ' : ''}NULL, ` : ''}${key}${descending ? ' DESC' : ''}`,

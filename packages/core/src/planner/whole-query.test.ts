@@ -88,6 +88,17 @@ describe.skipIf(rig.missing)(rig.title('the whole_query path'), () => {
       ])
     }))
 
+  it('keeps apart long texts that MySQL would sort as one', () =>
+    rig.inRun(async (run) => {
+      const notes = "(1, 'b'), (2, 'a'), (3, concat(repeat('x', 2000), 'b')), (4, concat(repeat('x', 2000), 'a'))"
+      await run.native('mysql', `create table @notes (id integer, note longtext); insert into @notes values ${notes}`)
+      const ranked = (where: string) => `select id, rank() over (order by note) as place from mysql.notes where ${where}`
+
+      expect((await run.build('sqlite.ranks', ranked('id < 3'), undefined, whole)).wholeQuery).toBe(true)
+      await run.build('sqlite.ranks', ranked('true'), undefined, whole)
+      expect((await run.rows('select place from sqlite.ranks order by id')).join()).toBe('2,1,4,3')
+    }))
+
   it('names the column of a zero date, and keeps the old rows', () =>
     rig.inRun(async (run) => {
       const zeros = "insert into @days values ('0000-00-00'); set sql_mode = default"

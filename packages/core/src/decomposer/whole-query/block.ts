@@ -83,7 +83,7 @@ export function selectList(items: readonly string[]): string {
 
 /** The same values, read from the columns of a subquery. */
 export function columnsOf(alias: string, values: readonly Value[]): Value[] {
-  return values.map(({ type, nullable, width }, i) => ({ sql: `${alias}.c${i + 1}`, type, nullable, width, bare: true }))
+  return values.map(({ type, nullable }, i) => ({ sql: `${alias}.c${i + 1}`, type, nullable, bare: true }))
 }
 
 export function scopeOf(columns: readonly PlanColumn[], values: readonly Value[]): Scope {

@@ -41,13 +41,9 @@ function filtered(
   writer: Writer,
 ): readonly [string, Value | undefined] {
   if (!call.filter) return [call.name, operand]
-  const { type, width, sql } = operand ?? {
-    sql: '1',
-    type: { kind: 'integer', bits: 32, signed: true } as const,
-    width: undefined,
-  }
+  const { type, sql } = operand ?? ({ sql: '1', type: { kind: 'integer', bits: 32, signed: true } } as const)
   const kept = `(CASE WHEN ${truthOf(valueOf(call.filter, scope, writer))} THEN ${sql} END)`
-  return [call.name === 'count_star' ? 'count' : call.name, { sql: kept, type, width, nullable: true }]
+  return [call.name === 'count_star' ? 'count' : call.name, { sql: kept, type, nullable: true }]
 }
 
 function callValue({ origin, type }: PlanColumn, scope: Scope, writer: Writer): Value {
@@ -62,7 +58,7 @@ function callValue({ origin, type }: PlanColumn, scope: Scope, writer: Writer): 
   const over = call.over ? overClause(call.over, scope, writer) : ''
   const apply = (spelled: string, sql: string): string => `${spelled}(${call.distinct ? 'DISTINCT ' : ''}${sql})${over}`
   const sql = exact(writer.rules.aggregate(name, operand, type, apply), `${name}(${operand ? duckdbType(operand.type) : ''})`)
-  return { sql, type, nullable: !name.startsWith('count'), width: operand?.width }
+  return { sql, type, nullable: !name.startsWith('count') }
 }
 
 export function aggregateBlock(plan: PlanOf<'aggregate'>, child: Block, writer: Writer): Block {

@@ -19,7 +19,7 @@ import {
 } from './block.ts'
 import { aggregateBlock, windowBlock } from './groups.ts'
 import { joinBlock } from './joins.ts'
-import { given, keyValue, truthOf, valueOf, widest } from './values.ts'
+import { given, keyValue, truthOf, valueOf } from './values.ts'
 
 /** An expression is copied into each one that uses it, so a chain of CTEs could double its length at every step. */
 const longestInlined = 1_000
@@ -117,16 +117,13 @@ function scanBlock({ input, outputs }: PlanOf<'scan'>, writer: Writer): Block {
       throw new Untranslatable(`${source.name}, whose invalid values become NULL only as they are extracted`)
     const sql = exact(writer.rules.column(source, reference), `${source.name} (${source.nativeType}) read as ${duckdbType(type)}`)
     // NOT NULL in a catalog is not relied on: it may be unenforced, or be a view's guess.
-    return { sql, type, column: { source, reference }, nullable: true, bare: true, width: writer.rules.width?.(source) }
+    return { sql, type, column: { source, reference }, nullable: true, bare: true }
   })
   return { from: `${table?.from} AS ${alias}`, where: [], scope: scopeOf(outputs, values) }
 }
 
 function unionBlock(selects: readonly Select[], outputs: readonly PlanColumn[], writer: Writer): Block {
-  const values = (selects[0]?.values ?? []).map((value, i) => {
-    const branches = selects.flatMap((select) => select.values[i] ?? [])
-    return { ...value, nullable: branches.some((branch) => branch.nullable), width: widest(branches) }
-  })
+  const values = (selects[0]?.values ?? []).map((value) => ({ ...value, nullable: true }))
   return subquery(selects.map(({ sql }) => sql).join(' UNION ALL '), outputs, values, writer)
 }
 

@@ -5,29 +5,12 @@ import { patternMatch } from '../patterns.ts'
 import { type Expression, predicate } from '../plan.ts'
 import { exact, keyOf, type Scope, Untranslatable, type Value, valueIn, type Writer } from './block.ts'
 
-/** No number or UUID prints wider. */
-const widestCast = 40
-
 function test(sql: string, nullable = true): Value {
   return { sql: `(${sql})`, type: { kind: 'boolean' }, nullable }
 }
 
 export function truthOf(value: Value): string {
   return value.whenTrue ?? value.sql
-}
-
-export function widest(values: readonly Value[]): number | undefined {
-  const width = Math.max(0, ...values.map((value) => value.width ?? Infinity))
-  return Number.isFinite(width) ? width : undefined
-}
-
-function widthOf(name: string, operands: readonly Value[]): number | undefined {
-  const [first, , length] = operands
-  if (name === 'cast') return widestCast
-  if (name === 'coalesce') return widest(operands)
-  if (name === 'substring' || name === 'substr') return length?.literal === undefined ? first?.width : Number(length.literal)
-  const sum = operands.reduce((total, operand) => total + (operand.width ?? Infinity), 0)
-  return (name === '||' || name === 'concat') && Number.isFinite(sum) ? sum : undefined
 }
 
 export function valueOf(expression: Expression, scope: Scope, writer: Writer): Value {
@@ -38,7 +21,7 @@ export function valueOf(expression: Expression, scope: Scope, writer: Writer): V
   if (expression.kind === 'constant') {
     const { value } = expression
     const sql = exact(rules.literal(value, type), `a ${duckdbType(type)} constant that the source cannot spell`)
-    return { sql, type, literal: value ?? undefined, nullable: value === null, width: value?.length ?? 0 }
+    return { sql, type, literal: value ?? undefined, nullable: value === null }
   }
   const match = patternMatch(expression)
   if (match)
@@ -58,7 +41,7 @@ export function valueOf(expression: Expression, scope: Scope, writer: Writer): V
   )
   const [first] = operands
   const cast = name === 'cast' ? first : undefined
-  return { sql, type, nullable: cast?.nullable ?? true, castFrom: cast?.type, width: widthOf(name, operands) }
+  return { sql, type, nullable: cast?.nullable ?? true, castFrom: cast?.type }
 }
 
 /** What means the same in every dialect. */
@@ -86,7 +69,7 @@ function logic(name: string, operands: readonly Value[], type: LogicalType): Val
       const parts = operands.map((operand, i) =>
         isResult(i) ? `${i % 2 === 1 ? 'THEN' : 'ELSE'} ${operand.sql}` : `WHEN ${truthOf(operand)}`,
       )
-      return { sql: `(CASE ${parts.join(' ')} END)`, type, nullable: true, width: widest(operands.filter((_, i) => isResult(i))) }
+      return { sql: `(CASE ${parts.join(' ')} END)`, type, nullable: true }
     }
     default:
       return undefined
