@@ -1,3 +1,4 @@
+import { didYouMean } from '@dvt/host'
 import { Errors, Help } from '@oclif/core'
 
 import { commandAliases, commandTable, topics } from './command-table.ts'
@@ -35,7 +36,10 @@ export async function dispatch(argv: readonly string[], version: string): Promis
   const id = commandAliases.get(words.join(':')) ?? words.join(':')
 
   const isCommand = commandTable.has(id)
-  if (!isCommand && words.length > (isTopic ? 1 : 0)) return usageError(`There is no command '${words.join(' ')}'.`, [])
+  if (!isCommand && words.length > (isTopic ? 1 : 0)) {
+    const known = [...commandTable.keys(), ...Object.keys(topics)].map((name) => name.replace(':', ' '))
+    return usageError(`There is no command '${words.join(' ')}'.${didYouMean(words.join(' '), known)}`, [])
+  }
   if (asksHelp || !isCommand) {
     await new Help(await oclifConfig(version, [...commandTable.keys()]), { hideAliasesFromRoot: true }).showHelp(
       id === '' ? [] : [id],

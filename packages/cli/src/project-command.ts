@@ -15,7 +15,7 @@ export abstract class ProjectCommand extends Command {
     purpose: Purpose,
     work: (project: Commands, logger: Logger) => Promise<{ readonly success: boolean }>,
   ): Promise<number> {
-    const logger = openLogger(flags, purpose, this.config.version)
+    const logger = await openLogger(flags, purpose, this.config.version)
     const interruption = new AbortController()
     const stopListening = onInterrupt(() => {
       logger.log({

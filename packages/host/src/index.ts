@@ -3,6 +3,7 @@ import { type Commands, createCommands, type ProjectOptions } from '@dvt/core'
 import { bundledPluginFolders } from './bundled-plugins.ts'
 import { pluginLookup } from './plugin-lookup.ts'
 
+export { didYouMean } from '@dvt/project'
 export { DvtError } from '@dvt/adapter-sdk'
 export { problemOf, problemText } from '@dvt/core'
 export type {

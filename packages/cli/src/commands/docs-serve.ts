@@ -18,7 +18,7 @@ export default class DocsServe extends Command {
 
   async run(): Promise<number> {
     const { flags } = await this.parse(DocsServe)
-    const logger = openLogger(flags, 'answer', this.config.version)
+    const logger = await openLogger(flags, 'answer', this.config.version)
     try {
       const server = await serveDocs(commandOptions(flags), flags.host, flags.port)
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve))

@@ -4,7 +4,7 @@ import type { Entry, Tone } from './entry.ts'
 
 export type Format = (entry: Entry, invocationId: string) => string
 
-const colours = { good: 'green', warn: 'yellow', bad: 'red' } as const satisfies Record<Tone, string>
+export const colours = { good: 'green', warn: 'yellow', bad: 'red' } as const satisfies Record<Tone, string>
 
 /** Data and error messages reach the terminal as text: an escape sequence in them is shown, not obeyed. */
 export function printable(text: string): string {
@@ -16,7 +16,7 @@ export function printable(text: string): string {
 function body({ text, tag, tone }: Entry, width: number, coloured: boolean): string {
   const paint = (part: string): string => (coloured && tone ? styleText(colours[tone], part, { validateStream: false }) : part)
   if (tag === undefined) return printable(text).replace(/^.*/, paint)
-  return `${`${printable(text)} `.padEnd(width - 1, '.')} [${printable(tag).replace(/^.*?(?= in \d|$)/, paint)}]`
+  return `${`${printable(text)} `.padEnd(width - 1, '.').trimEnd()} [${printable(tag).replace(/^.*?(?= in \d|$)/, paint)}]`
 }
 
 export function textFormat(width: number, coloured: boolean): Format {

@@ -3,6 +3,10 @@ import { resolve } from 'node:path'
 import type { RunEvent } from '@dvt/host'
 
 import type { GlobalFlags } from '../flags.ts'
+import { movedEntries } from './activity-text.ts'
+import { Activity } from './activity.ts'
+import { compactFormat } from './compact-format.ts'
+import { openLiveView } from './live-view.ts'
 import type { Entry } from './entry.ts'
 import { entriesOf } from './event-entries.ts'
 import { debugFormat, type Format, jsonFormat, printable, textFormat } from './formats.ts'
@@ -31,12 +35,17 @@ function formatOf(name: GlobalFlags['log-format'], standard: 'text' | 'debug', w
 }
 
 /** Writes events to the terminal and to logs/dvt.log. */
-export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string): Logger & { close(): void } {
+export async function openLogger(flags: GlobalFlags, purpose: Purpose, version: string): Promise<Logger & { close(): void }> {
   const stream = purpose === 'progress' ? process.stdout : process.stderr
   const width = flags['printer-width'] ?? 80
   const asked = flags.debug ? 'debug' : flags['log-level']
   const level = flags.quiet ? 'error' : (asked ?? (purpose === 'progress' ? 'info' : 'warn'))
-  const format = formatOf(flags['log-format'], 'text', width, flags['use-colors'] ?? (stream.isTTY && stream.hasColors()))
+  const coloured = flags['use-colors'] ?? (stream.isTTY && stream.hasColors())
+  const isLive = stream.isTTY && purpose === 'progress' && level === 'info' && (flags['log-format'] ?? 'default') === 'default' && process.env.TERM !== 'dumb'
+  const activity = new Activity()
+  const live = isLive ? await openLiveView(stream, activity, coloured) : undefined
+  const terminal = live ?? stream
+  const format = live ? compactFormat(flags['printer-width'] ?? Math.min(100, (stream.columns || 80) - 1), coloured) : formatOf(flags['log-format'], 'text', width, coloured)
   const fileLevel = flags['log-level-file'] ?? 'debug'
   const fileFormat = formatOf(
     flags['log-format-file'] ?? (flags['log-format'] === 'json' ? 'json' : undefined),
@@ -48,7 +57,7 @@ export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string
   let file: LogFile | undefined
 
   function toTerminal(entry: Entry): void {
-    if (ranks[entry.level] >= ranks[level]) stream.write(`${format(entry, run.id)}\n`)
+    if (ranks[entry.level] >= ranks[level]) terminal.write(`${format(entry, run.id)}\n`)
   }
 
   function toFile(entry: Entry): void {
@@ -65,7 +74,7 @@ export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string
 
   /** A command that answers reports a node's failure once: in its answer, or at its end. */
   function shown(event: RunEvent, entries: Entry[]): Entry[] {
-    if (event.kind === 'print') return []
+    if (event.kind === 'print' || (live && event.kind === 'node-started')) return []
     if (purpose === 'progress' || asked !== undefined) return entries
     if (event.kind === 'run-finished') return failureEntries(event.summary)
     return event.kind === 'node-finished' ? [] : entries
@@ -74,18 +83,22 @@ export function openLogger(flags: GlobalFlags, purpose: Purpose, version: string
   return {
     event(event) {
       if (event.kind === 'invocation-started') start(event)
-      const entries = entriesOf(event, run)
+      activity.record(event, performance.now())
+      const entries = [...(event.kind === 'run-finished' ? movedEntries(activity) : []), ...entriesOf(event, run)]
       for (const entry of entries) toFile(entry)
       for (const entry of shown(event, entries)) toTerminal(entry)
       if (event.kind !== 'print' || flags.print === false) return
       for (const entry of entries)
-        stream.write(`${format === jsonFormat ? format({ ...entry, level: 'info' }, run.id) : printable(entry.text)}\n`)
+        terminal.write(`${format === jsonFormat ? format({ ...entry, level: 'info' }, run.id) : printable(entry.text)}\n`)
     },
     log(entry) {
       toFile(entry)
       toTerminal(entry)
     },
     answer: (text) => void process.stdout.write(`${text}\n`),
-    close: () => file?.close(),
+    close() {
+ live?.close()
+ file?.close()
+},
   }
 }

@@ -1,12 +1,18 @@
 import { type Plan, type PlannedNode, problemText } from '@dvt/host'
+import wrapAnsi from 'wrap-ansi'
 
 import { counted } from './entry.ts'
 import { printable } from './formats.ts'
 
 const labelWidth = 12
 
+/** A query too long for a line gets a line for each clause. This is for reading: `--json` has it as it is sent. */
+const clauses = (sql: string): string => (sql.length > 64 ? sql.replaceAll(/('(?:[^']|'')*')| (?=FROM |WHERE |GROUP BY |ORDER BY )/g, (_, text?: string) => text ?? '\n') : sql)
+
 function field(label: string, ...lines: string[]): string {
-  return `  ${label.padEnd(labelWidth)}${lines.join('\n').replaceAll('\n', `\n  ${' '.repeat(labelWidth)}`)}`
+  const width = Math.max(40, Math.min(120, process.stdout.columns || 80)) - labelWidth - 2
+  const wrapped = wrapAnsi(printable(lines.join('\n')), width)
+  return `  ${label.padEnd(labelWidth)}${wrapped.replaceAll('\n', `\n  ${' '.repeat(labelWidth)}`)}`
 }
 
 function nodeText(node: PlannedNode): string {
@@ -16,8 +22,8 @@ function nodeText(node: PlannedNode): string {
     target === null ? name : `${name} -> ${target}`,
     ...(path === null ? [] : [field('path', `${path}, in ${dialect} SQL: ${why}`)]),
     ...(provisional ? [field('provisional', 'it needs tables that are not built yet')] : []),
-    ...extractions.map(({ connection, relation, sql }) => field('extract', `${relation} on ${connection}`, sql)),
-    ...(node.sql && extractions.length === 0 ? [field('in place', node.sql)] : []),
+    ...extractions.map(({ connection, relation, sql }) => field('extract', `${relation} on ${connection}`, clauses(sql))),
+    ...(node.sql && extractions.length === 0 ? [field('in place', clauses(node.sql))] : []),
     ...keptLocal.map((kept) => field('kept local', kept.condition, `(${kept.why})`)),
     ...(load ? [field('load', `by ${load.route}; publish: ${load.publish}`, ...columns)] : []),
     ...warnings.map((warning) => field('warning', problemText(warning))),

@@ -56,7 +56,7 @@ async function threadLimits(invocation: Invocation, names: ReadonlySet<string>):
 export async function startJobs(
   invocation: Invocation,
   jobs: readonly Job[],
-  order: 'graph' | 'graph-with-tests' | 'any',
+  order: 'graph' | 'graph-with-tests' | 'children-first' | 'any',
   alsoWritten: readonly string[] = [],
 ): Promise<(skipAll?: string) => Promise<NodeResult[]>> {
   const { connections, project, options } = invocation
@@ -80,8 +80,10 @@ export async function startJobs(
     const next = (): Position => ({ index: ++index, total: jobs.length })
     if (skipAll !== undefined) return jobs.map((job) => skipJob(invocation, job, skipAll, next()))
 
+    const { manifest } = project
+    const graph = order === 'children-first' ? { ...manifest, parent_map: manifest.child_map, child_map: manifest.parent_map } : manifest
     const parents: Map<string, string[]> =
-      order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(project.manifest, ids, order === 'graph-with-tests')
+      order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(graph, ids, order === 'graph-with-tests')
     for (const job of jobs) if (job.doomed) parents.set(job.info.uniqueId, [])
     await runSchedule({
       parents,

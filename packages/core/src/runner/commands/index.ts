@@ -23,6 +23,7 @@ import { list, parse } from './list.ts'
 import { load } from './load.ts'
 import { runOperation } from './operation.ts'
 import { plan } from './plan.ts'
+import { retract, type RetractOptions } from './retract.ts'
 import { retry } from './retry.ts'
 import { show } from './show.ts'
 import { verify } from './verify.ts'
@@ -39,6 +40,7 @@ export interface Commands {
   test(options?: CommandOptions): Promise<RunSummary>
   load(options?: CommandOptions): Promise<RunSummary>
   retry(options?: CommandOptions): Promise<RunSummary>
+  retract(options: RetractOptions): Promise<RunSummary>
   plan(options?: PlanOptions): Promise<Plan>
   verify(options?: CommandOptions): Promise<RunSummary>
   compile(options?: CompileOptions): Promise<RunSummary>
@@ -69,6 +71,7 @@ export function createCommands(findPlugin: PluginLookup, shared: ProjectOptions)
     test: building('test'),
     load: command('load', load),
     retry: (options) => retry(findPlugin, { ...shared, ...options }),
+    retract: command('retract', retract),
     plan: command('plan', plan),
     verify: command('verify', verify),
     compile: command('compile', compile),

@@ -1,0 +1,63 @@
+import type { NodeInfo, RunEvent } from '@dvt/host'
+
+type Step = Extract<RunEvent, { kind: 'node-progress' }>['step']
+
+/** One extraction or load. */
+export interface Transfer {
+  readonly direction: 'from' | 'to'
+  readonly connection: string
+  readonly relation: string
+  readonly startedAt: number
+  endedAt?: number
+  rows?: number
+  /** Of a load, where it is known beforehand. */
+  totalRows?: number
+  bytes: number
+}
+
+export interface RunningNode {
+  readonly node: NodeInfo
+  readonly startedAt: number
+  readonly transfers: Map<string, Transfer>
+  /** What it is doing while no rows move. */
+  doing?: string
+}
+
+/** What a run is doing now, and what it has moved, gathered from its events. Times are in milliseconds. */
+export class Activity {
+  readonly running: Map<string, RunningNode> = new Map()
+  /** Those of the nodes that succeeded. */
+  readonly moved: Transfer[] = []
+  total: number = 0
+  finished: number = 0
+
+  record(event: RunEvent, now: number): void {
+    if (event.kind === 'run-started') this.total = event.nodes.length
+    if (event.kind === 'node-started') this.running.set(event.node.uniqueId, { node: event.node, startedAt: now, transfers: new Map() })
+    if (event.kind === 'node-progress') {
+      const running = this.running.get(event.node.uniqueId)
+      if (running) recordStep(running, event.step, now)
+    }
+    if (event.kind === 'node-finished') {
+      const { node, status } = event.result
+      if (status !== 'error') this.moved.push(...(this.running.get(node.uniqueId)?.transfers.values() ?? []))
+      this.running.delete(node.uniqueId)
+      if (node.resourceType !== 'operation') this.finished++
+    }
+  }
+}
+
+function recordStep(running: RunningNode, step: Step, now: number): void {
+  running.doing = step.kind === 'computing' ? 'computing in DuckDB' : step.kind === 'waiting' ? 'waiting for another run' : undefined
+  if (step.kind === 'retrying') running.transfers.clear()
+  if (!('relation' in step) || step.kind === 'waiting') return
+  const { connection, relation } = step
+  const direction = step.kind.startsWith('extract') ? 'from' : 'to'
+  const key = JSON.stringify([direction, connection, relation])
+  const transfer = running.transfers.get(key) ?? { direction, connection, relation, startedAt: now, bytes: 0 }
+  running.transfers.set(key, transfer)
+  if (step.kind === 'loading') transfer.totalRows = step.rows
+  else if ('rows' in step) transfer.rows = step.rows
+  if ('bytes' in step) transfer.bytes = step.bytes
+  if (step.kind === 'extracted' || step.kind === 'published') transfer.endedAt = now
+}

@@ -1,0 +1,33 @@
+import { styleText } from 'node:util'
+
+import { activityText, type Paint } from './activity-text.ts'
+import type { Activity } from './activity.ts'
+
+export interface LiveView {
+  /** Writes lines above the block. */
+  write(text: string): void
+  close(): void
+}
+
+const frameMs = 100
+
+/** Keeps a block of what is running at the foot of a terminal. */
+export async function openLiveView(stream: NodeJS.WriteStream, activity: Activity, coloured: boolean): Promise<LiveView> {
+  // Hiding the cursor would take a signal handler to restore it, and that would end the process before it had cleaned up.
+  const block = (await import('log-update')).createLogUpdate(stream, { showCursor: true })
+  const paint: Paint = (style, text) => (coloured ? styleText(style, text, { validateStream: false }) : text)
+  const timer = setInterval(() => {
+    const size = { width: Math.min(100, (stream.columns || 80) - 1), height: stream.rows || 24 }
+    if (activity.running.size > 0) block(activityText(activity, performance.now(), size, paint))
+  }, frameMs).unref()
+  return {
+    write(text) {
+      block.clear()
+      stream.write(text)
+    },
+    close() {
+      clearInterval(timer)
+      block.clear()
+    },
+  }
+}
