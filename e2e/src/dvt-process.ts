@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
 
-const builtCli = fileURLToPath(new URL('../../dist/dvt.cjs', import.meta.url))
+export const builtCli = fileURLToPath(new URL('../../dist/dvt.cjs', import.meta.url))
 
 export interface Finished {
   /** Null if a signal ended it. */
@@ -49,4 +50,20 @@ export function startDvt(args: readonly string[], cwd: string, env: Readonly<Rec
         finished.then(() => reject(new Error(`dvt ended without printing "${text}":\n${seen.output}`)), reject)
       }),
   }
+}
+
+/** Runs the built CLI on a pseudo-terminal, types `typed`, and resolves to all that it wrote, escape sequences included. */
+export async function onTerminal(
+  line: string,
+  cwd: string,
+  typed = '',
+  env: Readonly<Record<string, string>> = { NO_COLOR: '1' },
+): Promise<string> {
+  const onPty = 'import pty, sys; pty.spawn(sys.argv[1:])'
+  const running = promisify(execFile)('python3', ['-c', onPty, process.execPath, builtCli, ...line.split(' ')], {
+    cwd,
+    env: { PATH: process.env['PATH'], HOME: cwd, TERM: 'xterm-256color', ...env },
+  })
+  running.child.stdin?.write(typed)
+  return (await running).stdout
 }

@@ -5,7 +5,8 @@ import { commandTable } from '../command-table.ts'
 /** The words that may follow each start of a command line: `docs` is followed by `serve`, and `docs serve` by its flags. */
 async function nextWords(): Promise<ReadonlyMap<string, readonly string[]>> {
   const next = new Map<string, Set<string>>()
-  const add = (start: readonly string[], word: string): unknown => next.set(start.join(' '), (next.get(start.join(' ')) ?? new Set()).add(word))
+  const add = (start: readonly string[], word: string): unknown =>
+    next.set(start.join(' '), (next.get(start.join(' ')) ?? new Set()).add(word))
   for (const [id, load] of commandTable) {
     const words = id.split(':')
     for (const [index, word] of words.entries()) add(words.slice(0, index), word)
@@ -21,7 +22,9 @@ async function nextWords(): Promise<ReadonlyMap<string, readonly string[]>> {
 }
 
 function bashScript(next: ReadonlyMap<string, readonly string[]>): string {
-  const cases = [...next].toSorted(([a], [b]) => b.length - a.length).map(([start, words]) => `    ${start && `'${start} '`}*) choices='${words.join(' ')}' ;;`)
+  const cases = [...next]
+    .toSorted(([a], [b]) => b.length - a.length)
+    .map(([start, words]) => `    ${start && `'${start} '`}*) choices='${words.join(' ')}' ;;`)
   return `_dvt() {
   local choices
   case "\${COMP_WORDS[*]:1:$((COMP_CWORD - 1))} " in

@@ -19,7 +19,10 @@ function transferLine(transfer: Transfer, now: number, width: number, paint: Pai
   const { direction, connection, relation, startedAt, endedAt, rows, totalRows, bytes } = transfer
   const seconds = Math.max(0.001, ((endedAt ?? now) - startedAt) / 1000)
   const share = rows !== undefined && totalRows && endedAt === undefined ? ` (${Math.floor((100 * rows) / totalRows)}%)` : ''
-  const figures = [...(rows === undefined ? [] : [counted(rows, 'row') + share]), ...(bytes > 0 ? [bytesText(bytes), `${bytesText(bytes / seconds)}/s`] : [])]
+  const figures = [
+    ...(rows === undefined ? [] : [counted(rows, 'row') + share]),
+    ...(bytes > 0 ? [bytesText(bytes), `${bytesText(bytes / seconds)}/s`] : []),
+  ]
   const [left, right] = spread(`${direction} ${connection}: ${relation}`, figures.join('  '), width - 4)
   return `  ${endedAt === undefined ? ' ' : paint('green', '✓')} ${left}${right}`
 }
@@ -34,7 +37,12 @@ function nodeLines({ node, startedAt, transfers, doing }: RunningNode, now: numb
 }
 
 /** The block at the foot of the terminal. It never outgrows the screen, as lines that scroll away cannot be redrawn. */
-export function activityText(activity: Activity, now: number, size: { readonly width: number; readonly height: number }, paint: Paint): string {
+export function activityText(
+  activity: Activity,
+  now: number,
+  size: { readonly width: number; readonly height: number },
+  paint: Paint,
+): string {
   const lines = [...activity.running.values()].flatMap((running) => nodeLines(running, now, size.width, paint))
   const status = `${activity.finished} of ${activity.total} done, ${activity.running.size} running`
   return ['', ...lines.slice(0, Math.max(1, size.height - 4)), paint('dim', status)].join('\n')

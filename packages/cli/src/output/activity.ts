@@ -33,7 +33,8 @@ export class Activity {
 
   record(event: RunEvent, now: number): void {
     if (event.kind === 'run-started') this.total = event.nodes.length
-    if (event.kind === 'node-started') this.running.set(event.node.uniqueId, { node: event.node, startedAt: now, transfers: new Map() })
+    if (event.kind === 'node-started')
+      this.running.set(event.node.uniqueId, { node: event.node, startedAt: now, transfers: new Map() })
     if (event.kind === 'node-progress') {
       const running = this.running.get(event.node.uniqueId)
       if (running) recordStep(running, event.step, now)
@@ -48,7 +49,8 @@ export class Activity {
 }
 
 function recordStep(running: RunningNode, step: Step, now: number): void {
-  running.doing = step.kind === 'computing' ? 'computing in DuckDB' : step.kind === 'waiting' ? 'waiting for another run' : undefined
+  running.doing =
+    step.kind === 'computing' ? 'computing in DuckDB' : step.kind === 'waiting' ? 'waiting for another run' : undefined
   if (step.kind === 'retrying') running.transfers.clear()
   if (!('relation' in step) || step.kind === 'waiting') return
   const { connection, relation } = step

@@ -6,10 +6,10 @@ import type { GlobalFlags } from '../flags.ts'
 import { movedEntries } from './activity-text.ts'
 import { Activity } from './activity.ts'
 import { compactFormat } from './compact-format.ts'
-import { openLiveView } from './live-view.ts'
 import type { Entry } from './entry.ts'
 import { entriesOf } from './event-entries.ts'
 import { debugFormat, type Format, jsonFormat, printable, textFormat } from './formats.ts'
+import { openLiveView } from './live-view.ts'
 import { type LogFile, openLogFile } from './log-file.ts'
 import { failureEntries } from './summary-entries.ts'
 
@@ -41,11 +41,18 @@ export async function openLogger(flags: GlobalFlags, purpose: Purpose, version: 
   const asked = flags.debug ? 'debug' : flags['log-level']
   const level = flags.quiet ? 'error' : (asked ?? (purpose === 'progress' ? 'info' : 'warn'))
   const coloured = flags['use-colors'] ?? (stream.isTTY && stream.hasColors())
-  const isLive = stream.isTTY && purpose === 'progress' && level === 'info' && (flags['log-format'] ?? 'default') === 'default' && process.env.TERM !== 'dumb'
+  const isLive =
+    stream.isTTY &&
+    purpose === 'progress' &&
+    level === 'info' &&
+    (flags['log-format'] ?? 'default') === 'default' &&
+    process.env.TERM !== 'dumb'
   const activity = new Activity()
   const live = isLive ? await openLiveView(stream, activity, coloured) : undefined
   const terminal = live ?? stream
-  const format = live ? compactFormat(flags['printer-width'] ?? Math.min(100, (stream.columns || 80) - 1), coloured) : formatOf(flags['log-format'], 'text', width, coloured)
+  const format = live
+    ? compactFormat(flags['printer-width'] ?? Math.min(100, (stream.columns || 80) - 1), coloured)
+    : formatOf(flags['log-format'], 'text', width, coloured)
   const fileLevel = flags['log-level-file'] ?? 'debug'
   const fileFormat = formatOf(
     flags['log-format-file'] ?? (flags['log-format'] === 'json' ? 'json' : undefined),
@@ -97,8 +104,8 @@ export async function openLogger(flags: GlobalFlags, purpose: Purpose, version: 
     },
     answer: (text) => void process.stdout.write(`${text}\n`),
     close() {
- live?.close()
- file?.close()
-},
+      live?.close()
+      file?.close()
+    },
   }
 }

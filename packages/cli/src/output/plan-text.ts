@@ -7,7 +7,10 @@ import { printable } from './formats.ts'
 const labelWidth = 12
 
 /** A query too long for a line gets a line for each clause. This is for reading: `--json` has it as it is sent. */
-const clauses = (sql: string): string => (sql.length > 64 ? sql.replaceAll(/('(?:[^']|'')*')| (?=FROM |WHERE |GROUP BY |ORDER BY )/g, (_, text?: string) => text ?? '\n') : sql)
+const clauses = (sql: string): string =>
+  sql.length > 64
+    ? sql.replaceAll(/('(?:[^']|'')*')| (?=FROM |WHERE |GROUP BY |ORDER BY )/g, (_, text?: string) => text ?? '\n')
+    : sql
 
 function field(label: string, ...lines: string[]): string {
   const width = Math.max(40, Math.min(120, process.stdout.columns || 80)) - labelWidth - 2

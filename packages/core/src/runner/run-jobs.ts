@@ -81,7 +81,8 @@ export async function startJobs(
     if (skipAll !== undefined) return jobs.map((job) => skipJob(invocation, job, skipAll, next()))
 
     const { manifest } = project
-    const graph = order === 'children-first' ? { ...manifest, parent_map: manifest.child_map, child_map: manifest.parent_map } : manifest
+    const graph =
+      order === 'children-first' ? { ...manifest, parent_map: manifest.child_map, child_map: manifest.parent_map } : manifest
     const parents: Map<string, string[]> =
       order === 'any' ? new Map(ids.map((id) => [id, []])) : runOrder(graph, ids, order === 'graph-with-tests')
     for (const job of jobs) if (job.doomed) parents.set(job.info.uniqueId, [])

@@ -19,7 +19,12 @@ export interface RetractOptions extends CommandOptions {
 }
 
 /** Resolves to whether there was anything to drop. */
-function dropRelation(invocation: Invocation, handle: EngineHandle, { relation: name }: Stored, node: NodeInfo): Promise<boolean> {
+function dropRelation(
+  invocation: Invocation,
+  handle: EngineHandle,
+  { relation: name }: Stored,
+  node: NodeInfo,
+): Promise<boolean> {
   const { dialect } = handle.adapter
   return handle.use('write', async (session) => {
     const existing = await findExisting(name, dialect.names, session)
@@ -30,7 +35,12 @@ function dropRelation(invocation: Invocation, handle: EngineHandle, { relation: 
       const message = `Dropping ${shownName(name)} would drop these views too: ${views.map(shownName).join(', ')}.`
       throw new DvtError({ code: 'DVT508', message, fix: `Select its children too (${node.name}+), or drop the views yourself.` })
     }
-    const relation = { sql: dialect.relation(name), identifier: dialect.names.quote(name.identifier), name, kind: existing.relation.kind }
+    const relation = {
+      sql: dialect.relation(name),
+      identifier: dialect.names.quote(name.identifier),
+      name,
+      kind: existing.relation.kind,
+    }
     for (const sql of dialect.native.dropRelation(relation)) {
       invocation.emit({ kind: 'statement', connection: handle.name, sql, node })
       await session.query(sql)
@@ -59,7 +69,9 @@ function dropJob(invocation: Invocation, node: ManifestNode): Job {
 
 /** Drops the selected models, children first. */
 export async function retract(invocation: Invocation<RetractOptions>): Promise<RunSummary> {
-  const models = selectMembers(invocation, { types: ['model'] }).filter(isManifestNode).filter((node) => !isEphemeral(node))
+  const models = selectMembers(invocation, { types: ['model'] })
+    .filter(isManifestNode)
+    .filter((node) => !isEphemeral(node))
   const jobs = models.toReversed().map((node) => dropJob(invocation, node))
   if (jobs.length === 0) warnNothingToDo(invocation)
   const confirmed = jobs.length > 0 && (await invocation.options.confirm(jobs.map((job) => job.info)))

@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process'
+
+import { afterAll, expect, test } from 'vitest'
+
+import { onTerminal } from './dvt-process.ts'
+import { copyProject } from './index.ts'
+
+const project = copyProject('chain', {
+  warehouse: { type: 'duckdb', path: 'warehouse.duckdb' },
+  local: { type: 'sqlite', schema: 'main', schemas_and_paths: { main: 'local.db' } },
+})
+afterAll(() => project.remove())
+
+const colour = new RegExp(`${String.fromCharCode(27)}\\[\\d+m`)
+
+test('a terminal gets a line for each model and a summary of what moved, in colour unless NO_COLOR is set', async () => {
+  const plain = await onTerminal('run', project.path())
+  expect(plain).toMatch(/✓ top +1 row to local +cross_target[^]*Extracted 1 row.* from warehouse\r\nLoaded 1 row.* to local/)
+  expect(plain).not.toMatch(colour)
+  expect(await onTerminal('run -s base', project.path(), '', {})).toMatch(colour)
+})
+
+test('a plan fits 80 columns', async () => {
+  const columns = Array.from({ length: 20 }, (_, index) => `id + ${index} as column_number_${index}`).join(', ')
+  project.write(
+    'models/wide.sql',
+    `{{ config(materialized='table', target='local') }} select ${columns} from {{ ref('base') }} where id > 0`,
+  )
+  const { stdout } = await project.dvt('plan -s wide')
+  expect(stdout).toContain('column_number_19')
+  expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([])
+})
+
+test.for([
+  ['biuld', 'Did you mean "build"?'],
+  ['docs srve', 'Did you mean "docs serve"?'],
+  ['run -s midle', 'Did you mean "middle"?'],
+  ['run -t warehose', 'Did you mean "warehouse"?'],
+])('dvt %s suggests what was meant', async ([line, suggestion]) => {
+  expect((await project.dvt(line!)).output).toContain(suggestion)
+})
+
+test('bash completes commands and flags', async () => {
+  const { stdout: script } = await project.dvt('completion bash')
+  const complete = (line: string) =>
+    execFileSync(
+      'bash',
+      ['-c', `${script}\nCOMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _dvt; echo "\${COMPREPLY[*]}"`],
+      { encoding: 'utf8' },
+    ).trim()
+  expect(['dvt ret', 'dvt docs s', 'dvt run -s x --full', 'dvt run-operation --ar'].map(complete)).toEqual([
+    'retract retry',
+    'serve',
+    '--full-refresh',
+    '--args',
+  ])
+})

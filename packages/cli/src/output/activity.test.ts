@@ -1,0 +1,62 @@
+import type { RunEvent } from '@dvt/host'
+import { expect, test } from 'vitest'
+
+import { activityText, movedEntries } from './activity-text.ts'
+import { Activity } from './activity.ts'
+
+const node = {
+  uniqueId: 'model.shop.report',
+  name: 'report',
+  resourceType: 'model',
+  label: 'report',
+  path: 'extraction',
+} as const
+const orders = { connection: 'shop', relation: 'crm.orders' }
+const report = { connection: 'warehouse', relation: 'public.report' }
+
+function after(...steps: object[]) {
+  const activity = new Activity()
+  activity.record({ kind: 'run-started', target: 'warehouse', threads: 1, writesTo: [], nodes: [node] }, 0)
+  activity.record({ kind: 'node-started', node, index: 1, total: 1 }, 0)
+  for (const [second, step] of steps.entries()) activity.record({ kind: 'node-progress', node, step } as RunEvent, second * 1000)
+  return activity
+}
+
+const finish = (activity: Activity, status: 'success' | 'error') =>
+  activity.record({ kind: 'node-finished', index: 1, total: 1, result: { node, status, startedAt: '', seconds: 4 } }, 4000)
+
+const loading = [
+  { kind: 'extracting', sql: '', ...orders },
+  { kind: 'extracted', rows: 1_000_000, bytes: 80e6, ...orders },
+  { kind: 'loading', route: 'binary_copy', rows: 1000, ...report },
+  { kind: 'load-progress', rows: 250, bytes: 5000, ...report },
+]
+
+test('each running model shows its path, and the rows, bytes and rate of each extraction and load', () => {
+  expect(activityText(after(...loading), 4000, { width: 79, height: 24 }, (_, text) => text).split('\n')).toEqual([
+    '',
+    '⠋ report                                                       extraction  4.0s',
+    '  ✓ from shop: crm.orders                    1,000,000 rows  80.0 MB  80.0 MB/s',
+    '    to warehouse: public.report                250 rows (25%)  5.0 kB  2.5 kB/s',
+    '0 of 1 done, 1 running',
+  ])
+})
+
+test('the block fits a small screen, and shows control characters in a name as text', () => {
+  const odd = { kind: 'extract-progress', connection: '\x1b[2J', relation: 'x'.repeat(200), bytes: 1 }
+  const text = activityText(after(odd, ...loading), 4000, { width: 50, height: 6 }, (_, part) => part)
+  expect(text.split('\n')).toHaveLength(4)
+  expect(Math.max(...text.split('\n').map((line) => line.length))).toBe(50)
+  expect(text).toContain(String.raw`\x1b[2J`)
+})
+
+test('the summary counts what moved, but not what a failed model began to move', () => {
+  const [built, failed] = [after(...loading, { kind: 'published', rows: 1000, ...report }), after(...loading)]
+  finish(built, 'success')
+  finish(failed, 'error')
+  expect(movedEntries(built).map((entry) => entry.text)).toEqual([
+    'Extracted 1,000,000 rows (80.0 MB) from shop',
+    'Loaded 1,000 rows (5.0 kB) to warehouse',
+  ])
+  expect(movedEntries(failed)).toEqual([])
+})
