@@ -49,6 +49,12 @@ export interface Adapter<Profile = unknown, Session extends Connection = Connect
   readonly incremental: { readonly native: NativeIncremental; readonly keylessWatermark: boolean }
   /** The first is the default. */
   readonly loadRoutes: readonly LoadRoute<Profile, Session>[]
+  /**
+   * Lets `config(compute=…)` name an output of this type, which then runs `dialect.wholeQuery` over other connections' tables.
+   * `catalogs` gives, by connection, the `database` under which the engine finds that connection's schemas. Default: it cannot.
+   * @unstable
+   */
+  readonly remoteCompute?: { catalogs(profile: Profile): Readonly<Record<string, string>> }
   readonly verification: Verification
   /** The only code that imports the driver, and it does so lazily. */
   connect(profile: Profile, context: ConnectContext): Promise<Session>

@@ -118,6 +118,8 @@ export interface InPlaceLoad<Profile, Session extends Connection> {
 export interface LoadRoute<Profile = unknown, Session extends Connection = Connection> {
   /** The profile's `load_method`. */
   readonly name: string
+  /** Whether a profile with no `load_method` may get this route. It gets the first that it may. Default: true. */
+  byDefault?(profile: Profile): boolean
   /** Says why the route cannot be used, which is DVT030. Writes nothing. Default: it always can. */
   check?(context: RouteContext<Profile, Session>): Promise<{ readonly message: string; readonly fix: string } | undefined>
   /** Whether `load` may be called several times to fill one staging table, so that a result can stream through. Default: false. */

@@ -59,7 +59,12 @@ export function sameKey({ names, literal }: Spelling, upsert: Upsert, { columns 
  * A delete and an insert as one MERGE. Its source has a row for each key, which matches the rows to delete, and then the staged rows,
  * which match nothing. So a key may be repeated on either side. With no key, every row is deleted.
  */
-export function deleteAndInsert(spelling: Spelling, request: PublishRequest, types: readonly FinalColumn[], upsert?: Upsert): string {
+export function deleteAndInsert(
+  spelling: Spelling,
+  request: PublishRequest,
+  types: readonly FinalColumn[],
+  upsert?: Upsert,
+): string {
   const staging = spelling.relation(request.staging)
   const columns = request.columns.map((column) => types.find(({ name }) => name === column.name) ?? column)
   const names = columns.map(({ name }) => spelling.names.quoteIfNeeded(name))

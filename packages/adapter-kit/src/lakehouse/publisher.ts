@@ -88,7 +88,8 @@ export function lakehousePublisher(spelling: Spelling, sql: LakehouseSql): Publi
       statements: [...action.changes.flatMap((change) => standard.alter(change, request)), ...statements],
     })
     if (action.kind === 'replace-rows') {
-      if (inPlace && format.overwrite) return altered(format.overwrite.atomic, format.overwrite.statements(relation(target), staged))
+      if (inPlace && format.overwrite)
+        return altered(format.overwrite.atomic, format.overwrite.statements(relation(target), staged))
       return inPlace && format.merges && !format.replaces
         ? altered(true, [deleteAndInsert(spelling, request, final)])
         : replaceTable(request, table)
@@ -96,9 +97,12 @@ export function lakehousePublisher(spelling: Spelling, sql: LakehouseSql): Publi
     if (inPlace && action.kind === 'append') {
       const filled = final.filter(({ name }) => columns.some((column) => column.name.toLowerCase() === name.toLowerCase()))
       const list = filled.map(({ name }) => names.quoteIfNeeded(name)).join(', ')
-      return altered(format.commits, [`INSERT INTO ${relation(target)} (${list}) ${selectInto(spelling, filled, columns, relation(staging))}`])
+      return altered(format.commits, [
+        `INSERT INTO ${relation(target)} (${list}) ${selectInto(spelling, filled, columns, relation(staging))}`,
+      ])
     }
-    if (inPlace && action.kind === 'upsert' && format.merges) return altered(true, [deleteAndInsert(spelling, request, final, action)])
+    if (inPlace && action.kind === 'upsert' && format.merges)
+      return altered(true, [deleteAndInsert(spelling, request, final, action)])
     const unmatched =
       action.kind === 'upsert'
         ? ` WHERE NOT EXISTS (SELECT 1 FROM ${relation(staging)} staged WHERE ${sameKey(spelling, action, request)})`

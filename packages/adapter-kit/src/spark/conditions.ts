@@ -33,10 +33,17 @@ export function sparkCondition(quoteIfNeeded: (name: string) => string): Dialect
   return conditionsFrom({
     quoteIfNeeded,
     column,
-    literal: (value, type) => (value !== null && isOrdered(type) && isPortable(value, type) ? sparkLiteral(value, type) : undefined),
+    literal: (value, type) =>
+      value !== null && isOrdered(type) && isPortable(value, type) ? sparkLiteral(value, type) : undefined,
     call,
     compare: (operator, left, right) => `${left.sql} ${operator} ${right.sql}`,
-    in: (operand, values, negated) => inList(operand.sql, values.map((value) => value.sql), negated),
-    like: (operand, pattern, negated) => `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${sparkString(likePattern(pattern))} ESCAPE '!'`,
+    in: (operand, values, negated) =>
+      inList(
+        operand.sql,
+        values.map((value) => value.sql),
+        negated,
+      ),
+    like: (operand, pattern, negated) =>
+      `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${sparkString(likePattern(pattern))} ESCAPE '!'`,
   })
 }

@@ -41,5 +41,7 @@ export const sparkText: Encoder = (value, { type }) => {
 export const sparkStagedValue: Encoder = (value, column) => {
   const { type } = column
   if (type.kind === 'integer') return `CAST(${value} AS ${sparkType(type)})`
-  return ['boolean', 'decimal', 'float', 'bytes'].includes(type.kind) ? `CAST(${value} AS ${duckdbType(type)})` : sparkText(value, column)
+  return ['boolean', 'decimal', 'float', 'bytes'].includes(type.kind)
+    ? `CAST(${value} AS ${duckdbType(type)})`
+    : sparkText(value, column)
 }

@@ -56,12 +56,18 @@ export function sparkNative(defaultFormat?: string): NativeSql {
       return textOption(config, 'location_root') === undefined ? 'rename' : 'drop-create'
     },
     staging: () => 'table',
-    strategies: { append: standardStrategies.append, merge: standardStrategies.merge, insert_overwrite: insertOverwrite, microbatch },
+    strategies: {
+      append: standardStrategies.append,
+      merge: standardStrategies.merge,
+      insert_overwrite: insertOverwrite,
+      microbatch,
+    },
     addColumns: (relation, columns) => [
       `alter table ${relation.sql} add columns (${columns.map((column) => `${column.sql} ${column.nativeType}`).join(', ')})`,
     ],
     alterColumnType: (relation, column) => [`alter table ${relation.sql} alter column ${column.sql} type ${column.nativeType}`],
-    snapshotHash: (expressions) => `md5(${expressions.map((value) => `coalesce(cast(${value} as string), '')`).join(" || '|' || ")})`,
+    snapshotHash: (expressions) =>
+      `md5(${expressions.map((value) => `coalesce(cast(${value} as string), '')`).join(" || '|' || ")})`,
     snapshotTime: () => 'current_timestamp()',
     comments: {
       relation: (relation, text) => [
@@ -71,9 +77,17 @@ export function sparkNative(defaultFormat?: string): NativeSql {
       columns: (relation, comments) =>
         relation.kind === 'view'
           ? []
-          : comments.map(({ column, text }) => `alter table ${relation.sql} alter column ${column.sql} comment ${sparkString(text)}`),
+          : comments.map(
+              ({ column, text }) => `alter table ${relation.sql} alter column ${column.sql} comment ${sparkString(text)}`,
+            ),
     },
-    constraints: { not_null: 'not_enforced', unique: 'unsupported', primary_key: 'unsupported', foreign_key: 'unsupported', check: 'unsupported' },
+    constraints: {
+      not_null: 'not_enforced',
+      unique: 'unsupported',
+      primary_key: 'unsupported',
+      foreign_key: 'unsupported',
+      check: 'unsupported',
+    },
     typeLabels: { TEXT: 'STRING' },
     stringType: () => 'string',
     eventTimeLiteral: (text) => `timestamp '${text}Z'`,

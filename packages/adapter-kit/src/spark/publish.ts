@@ -13,13 +13,21 @@ export function sparkPublisher(spelling: Spelling, defaultFormat: string): Publi
   return lakehousePublisher(spelling, {
     format(request) {
       const atomic = isTransactional(held(request) ?? defaultFormat)
-      const statements = (table: string, select: string): string[] => overwriting('static', `INSERT OVERWRITE TABLE ${table} ${select}`)
+      const statements = (table: string, select: string): string[] =>
+        overwriting('static', `INSERT OVERWRITE TABLE ${table} ${select}`)
       // On plain files INSERT OVERWRITE deletes before it writes, so a failure would leave nothing. Two renames are safer.
       const overwrite = atomic ? { atomic, statements } : undefined
-      return { commits: atomic, replaces: atomic && isTransactional(wanted(request)), merges: atomic, addsColumns: true, overwrite }
+      return {
+        commits: atomic,
+        replaces: atomic && isTransactional(wanted(request)),
+        merges: atomic,
+        addsColumns: true,
+        overwrite,
+      }
     },
     stagingOptions: ` USING ${defaultFormat}`,
-    hasOptions: (config) => (textOption(config, 'file_format') ?? defaultFormat) !== defaultFormat || sparkTableOptions(config, '') !== '',
+    hasOptions: (config) =>
+      (textOption(config, 'file_format') ?? defaultFormat) !== defaultFormat || sparkTableOptions(config, '') !== '',
     createAs: (table, select, request, orReplace) =>
       `CREATE ${orReplace ? 'OR REPLACE ' : ''}TABLE ${spelling.relation(table)} USING ${wanted(request)}${sparkTableOptions(request.config, table.identifier)} AS ${select}`,
   })

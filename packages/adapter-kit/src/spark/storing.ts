@@ -42,6 +42,7 @@ export function sparkStorage(column: ResultColumn): ColumnStorage {
   const fineClock = (leaf: LogicalType): boolean => leaf.kind === 'timestamp' && leaf.nanoseconds === true
   if (isContainer(type) && leavesOf(type).some((leaf) => leaf.kind === 'bytes' || fineClock(leaf))) throw cannotStore(column)
   if (fineClock(type)) return { nativeType, refuses: [outsideCommonEra, finerThanMicroseconds] }
-  if (type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamptz') return { nativeType, refuses: [outsideCommonEra] }
+  if (type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamptz')
+    return { nativeType, refuses: [outsideCommonEra] }
   return type.kind === 'integer' ? { ...standardStorage(column), nativeType } : { nativeType }
 }

@@ -16,7 +16,9 @@ export function trinoLiteral(value: TextValue, type: LogicalType): string {
     case 'integer':
     case 'decimal':
       // A number with no point is an integer, and must then fit in 64 bits.
-      return /^-?\d{1,18}$|^-?\d+\.\d+$/.test(value) ? value : `${trinoType(type) === 'bigint' ? 'BIGINT' : 'DECIMAL'} ${quoteText(value)}`
+      return /^-?\d{1,18}$|^-?\d+\.\d+$/.test(value)
+        ? value
+        : `${trinoType(type) === 'bigint' ? 'BIGINT' : 'DECIMAL'} ${quoteText(value)}`
     case 'float': {
       const spelled = { nan: 'NaN', '-nan': 'NaN', inf: 'Infinity', '-inf': '-Infinity' }[value] ?? value
       return `${type.bits === 32 ? 'REAL' : 'DOUBLE'} ${quoteText(spelled)}`

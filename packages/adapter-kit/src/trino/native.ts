@@ -47,7 +47,9 @@ export const trinoNative: NativeSql = {
     if (contract) return createWithContract(request, contract, create, properties)
     return [`${create} ${relation.sql}${properties} as (\n${sql}\n)`]
   },
-  createViewAs: ({ relation, sql, config }) => [`create or replace view ${relation.sql} security ${viewSecurity(config)} as\n${sql}\n`],
+  createViewAs: ({ relation, sql, config }) => [
+    `create or replace view ${relation.sql} security ${viewSecurity(config)} as\n${sql}\n`,
+  ],
   renameRelation: (from, to) => [`alter ${relationKeyword(from.kind)} ${from.sql} rename to ${to.sql}`],
   // Few connectors have TRUNCATE.
   truncateRelation: (relation) => [`delete from ${relation.sql}`],
@@ -62,7 +64,10 @@ export const trinoNative: NativeSql = {
       create({ relation, sql, config }) {
         const grace = textOption(config, 'grace_period')
         const options = `${grace ? ` grace period ${grace}` : ''}${trinoProperties(config)}`
-        return [`create or replace materialized view ${relation.sql}${options} as\n${sql}\n`, `refresh materialized view ${relation.sql}`]
+        return [
+          `create or replace materialized view ${relation.sql}${options} as\n${sql}\n`,
+          `refresh materialized view ${relation.sql}`,
+        ]
       },
       refresh: ({ relation }) => [`refresh materialized view ${relation.sql}`],
     },
@@ -75,7 +80,13 @@ where table_schema = lower(${quoteText(name.schema ?? '')}) and table_name = low
     revoke: (relation, privilege, grantee) => `revoke ${privilege} on ${relation.sql} from "${grantee.replaceAll('"', '""')}"`,
   },
   comments: commentOn(quoteText),
-  constraints: { not_null: 'enforced', unique: 'unsupported', primary_key: 'unsupported', foreign_key: 'unsupported', check: 'unsupported' },
+  constraints: {
+    not_null: 'enforced',
+    unique: 'unsupported',
+    primary_key: 'unsupported',
+    foreign_key: 'unsupported',
+    check: 'unsupported',
+  },
   typeLabels: { STRING: 'VARCHAR', TEXT: 'VARCHAR', FLOAT: 'DOUBLE' },
   stringType: (size) => `varchar(${size})`,
   eventTimeLiteral: (text) => `timestamp '${text} UTC'`,

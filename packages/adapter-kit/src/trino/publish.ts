@@ -28,5 +28,8 @@ export function trinoPublisher(spelling: Spelling): Publisher {
   })
   // The catalog quotes a row's fields only where it must.
   const bare = (type: string): string => type.replaceAll('"', '')
-  return { ...publisher, hasType: (column, type) => publisher.hasType({ ...column, nativeType: bare(column.nativeType) }, bare(type)) }
+  return {
+    ...publisher,
+    hasType: (column, type) => publisher.hasType({ ...column, nativeType: bare(column.nativeType) }, bare(type)),
+  }
 }

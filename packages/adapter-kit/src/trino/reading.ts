@@ -49,7 +49,10 @@ export function trinoReading(name: string, column: SourceColumn): ColumnReading 
     case 'timestamptz':
       return { select: scalarText(name, type) }
     case 'interval':
-      return { select: name, ...(readAs.kind !== 'text' && { decode: (text) => `CAST(${interval(text)} AS ${duckdbType(readAs)})` }) }
+      return {
+        select: name,
+        ...(readAs.kind !== 'text' && { decode: (text) => `CAST(${interval(text)} AS ${duckdbType(readAs)})` }),
+      }
     default:
       return { select: name }
   }

@@ -56,7 +56,8 @@ function parse(text: string, doubt: (why: string) => void): LogicalType {
 
 /** A field need not have a name, and a type's own name may hold spaces. */
 function rowField(text: string, index: number, doubt: (why: string) => void): { name: string; type: LogicalType } {
-  const [, quoted, bare, type] = /^(?:"((?:[^"]|"")*)"|([^\s(]+)) (?!with time zone$|day to second$|year to month$)(.+)$/is.exec(text) ?? []
+  const [, quoted, bare, type] =
+    /^(?:"((?:[^"]|"")*)"|([^\s(]+)) (?!with time zone$|day to second$|year to month$)(.+)$/is.exec(text) ?? []
   return { name: quoted?.replaceAll('""', '"') ?? bare ?? `field${index}`, type: parse(type ?? text, doubt) }
 }
 

@@ -10,7 +10,9 @@ export async function chooseRoute(handle: EngineHandle, session: Connection): Pr
   const { adapter, loadMethod, profile, name } = handle
   const refuse = (message: string, fix: string): DvtError =>
     new DvtError({ code: 'DVT030', message, fix, place: { connection: name } })
-  const route = adapter.loadRoutes.find((known) => loadMethod === undefined || known.name === loadMethod)
+  const route = adapter.loadRoutes.find((known) =>
+    loadMethod === undefined ? (known.byDefault?.(profile) ?? true) : known.name === loadMethod,
+  )
   if (!route) {
     const names = adapter.loadRoutes.map((known) => known.name)
     if (names.length === 0) throw refuse(`The ${adapter.type} adapter cannot load rows.`, 'Build the model on another output.')

@@ -5,6 +5,8 @@ import { mysql } from './mysql.ts'
 import { mysql5 } from './mysql5.ts'
 import { postgres } from './postgres.ts'
 import { seaweedfs } from './seaweedfs.ts'
+import { spark } from './spark.ts'
+import { trino } from './trino.ts'
 
 const named = {
   azurite,
@@ -13,6 +15,8 @@ const named = {
   mysql5,
   postgres,
   seaweedfs,
+  spark,
+  trino,
 }
 
 export type ServerName = keyof typeof named

@@ -27,7 +27,15 @@ export const seaweedfs: Recipe = {
       { name: 'anonymous', actions },
     ]
     await writeFile(config, JSON.stringify({ identities }))
-    const listeners = ['master.port', 'master.port.grpc', 'volume.port', 'volume.port.grpc', 'filer.port', 'filer.port.grpc', 's3.port.grpc']
+    const listeners = [
+      'master.port',
+      'master.port.grpc',
+      'volume.port',
+      'volume.port.grpc',
+      'filer.port',
+      'filer.port.grpc',
+      's3.port.grpc',
+    ]
     const ports = await Promise.all(listeners.map(async (name) => `-${name}=${await getPort({ host: '127.0.0.1' })}`))
     const local = ['-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false', '-s3.port.iceberg=0']
     const space = [`-dir=${folder}`, '-master.volumeSizeLimitMB=1024', '-volume.max=64', '-volume.minFreeSpace=100MiB']
@@ -43,5 +51,12 @@ export const seaweedfs: Recipe = {
   sql: () => Promise.reject(new Error('SeaweedFS runs no SQL.')),
   createDatabase: () => Promise.resolve(),
   dropDatabase: () => Promise.resolve(),
-  profile: ({ port }, prefix) => ({ type: 's3', bucket, prefix, region: 'us-east-1', endpoint: `http://127.0.0.1:${port}`, ...keys }),
+  profile: ({ port }, prefix) => ({
+    type: 's3',
+    bucket,
+    prefix,
+    region: 'us-east-1',
+    endpoint: `http://127.0.0.1:${port}`,
+    ...keys,
+  }),
 }

@@ -1,0 +1,34 @@
+import { join } from 'node:path'
+
+import { describeConformance } from '@dvt/adapter-tests'
+import filesystem from '@dvt/storage-filesystem'
+import { testServer } from '@dvt/test-engines'
+
+import adapter from './index.ts'
+
+const spark = await testServer('spark')
+
+const outOfRange = ['hugeint_39_digits', 'date_bc', 'date_infinity', 'timestamp_bc', 'timestamp_infinity', 'timestamp_ns']
+
+describeConformance(adapter, {
+  missing: spark.missing,
+  storages: [filesystem],
+  async open(folder) {
+    const database = await spark.createDatabase()
+    return {
+      profile: { ...database.profile, stage: 'files' },
+      outputs: { files: { type: 'filesystem', path: join(folder, 'stage') } },
+      close: () => database.drop(),
+    }
+  },
+  refuses: {
+    ...Object.fromEntries(outOfRange.map((name) => [`types/${name}`, 'DVT031'])),
+    // The Hive metastore takes only letters, digits and underscores.
+    'names/punctuation in a table': 'DVT401',
+  },
+  cannotRun: {
+    'native/merge': 'the test server has neither Delta nor Iceberg',
+    'errors/wrong credentials': 'the test server has no sign-in; protocol.test.ts covers a refusal',
+    'cancellation/stops a read that is left early': 'Spark gathers a whole partition first, and this one has a billion rows',
+  },
+})

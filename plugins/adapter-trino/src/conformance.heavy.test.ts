@@ -1,0 +1,26 @@
+import { join } from 'node:path'
+
+import { describeConformance } from '@dvt/adapter-tests'
+import filesystem from '@dvt/storage-filesystem'
+import { testServer } from '@dvt/test-engines'
+
+import adapter from './index.ts'
+
+const trino = await testServer('trino')
+
+const outOfRange = ['hugeint_39_digits', 'date_bc', 'date_infinity', 'timestamp_bc', 'timestamp_infinity', 'timestamp_ns']
+
+describeConformance(adapter, {
+  missing: trino.missing,
+  storages: [filesystem],
+  async open(folder) {
+    const database = await trino.createDatabase()
+    return {
+      profile: { ...database.profile, stage: 'files' },
+      outputs: { files: { type: 'filesystem', path: join(folder, 'stage') } },
+      close: () => database.drop(),
+    }
+  },
+  refuses: Object.fromEntries(outOfRange.map((name) => [`types/${name}`, 'DVT031'])),
+  cannotRun: { 'errors/wrong credentials': 'the test server has no sign-in; protocol.test.ts covers a refusal' },
+})
