@@ -6,7 +6,10 @@ import { type NativeProject, postgresEngine } from './native-engines.ts'
 const result = `{% set r = run_query("select 1 as n, 2.50::numeric(4,2) as d, date '2031-03-04' as day, null::text as t, true as b") %}`
 
 const renderings: Record<string, [template: string, text: string]> = {
-  'dispatch prefers the root project, then the engine': ["{{ helpers.greet() }}/{{ helpers.part() }}", 'project greets you/goodbye'],
+  'dispatch prefers the root project, then the engine': [
+    '{{ helpers.greet() }}/{{ helpers.part() }}',
+    'project greets you/goodbye',
+  ],
   'a variable is rendered where it is read': ["{{ var('label') }} {{ var('unset', none) }}", 'from postgres None'],
   'a relation can be taken apart': [
     "{% set r = ref('prices') %}{{ r.include(database=false) }} {{ r.incorporate(path={'identifier': 'x'}, type='view').is_view }} {{ r.quote(identifier=false).include(false, false) }} {{ r is mapping }}",
@@ -79,7 +82,8 @@ describe.skipIf(postgresEngine.missing)(`dbt's context on ${postgresEngine.title
   })
 
   it('runs hooks in order, undoes those in the transaction on failure, and keeps their settings from the next node', async () => {
-    const journal = () => project.rows('with taken as (delete from journal returning *) select entry from taken order by position')
+    const journal = () =>
+      project.rows('with taken as (delete from journal returning *) select entry from taken order by position')
     await project.succeed('run', 'hooked after_hooked', { threads: 1 })
     expect(await journal()).toEqual(['before', 'inside', 'hooked', 'after', 'success True True'])
     expect(await project.rows('select * from after_hooked')).toEqual(['f'])
@@ -114,7 +118,9 @@ describe.skipIf(postgresEngine.missing)(`dbt's context on ${postgresEngine.title
     await run({ columns: ['id'], unique: true })
     expect(await project.rows('select count(*) from dressed')).toEqual(['3'])
     expect(await project.rows("select 'dressed'::regclass::oid")).toEqual(identity)
-    expect(await project.rows("select indexdef from pg_indexes where tablename = 'dressed'")).toEqual([expect.stringMatching(/UNIQUE.*btree/)])
+    expect(await project.rows("select indexdef from pg_indexes where tablename = 'dressed'")).toEqual([
+      expect.stringMatching(/UNIQUE.*btree/),
+    ])
   })
 
   it('rebuilds a table whose name leaves no room for a suffix', async () => {
@@ -125,10 +131,16 @@ describe.skipIf(postgresEngine.missing)(`dbt's context on ${postgresEngine.title
   })
 
   it('judges freshness, and runs an operation', async () => {
-    await project.rows("create table arrivals as select 'new' as batch, now() as loaded_at union select 'old', now() - interval '2 days'")
+    await project.rows(
+      "create table arrivals as select 'new' as batch, now() as loaded_at union select 'old', now() - interval '2 days'",
+    )
     const dvt = openProject(project.options())
     const { results } = await dvt.sourceFreshness()
-    expect(Object.fromEntries(results.map(({ node, status }) => [node.name.split('.').at(-1), status]))).toMatchObject({ arrivals: 'pass', late: 'warn', stale: 'error' })
+    expect(Object.fromEntries(results.map(({ node, status }) => [node.name.split('.').at(-1), status]))).toMatchObject({
+      arrivals: 'pass',
+      late: 'warn',
+      stale: 'error',
+    })
     await dvt.runOperation({ macro: 'count_rows', args: { name: 'twice' } })
     expect(project.events.findLast(({ kind }) => kind === 'print')).toMatchObject({ message: '4' })
   })

@@ -32,11 +32,11 @@ export function createRuntime(project: Project, options: RuntimeOptions): Runtim
     const context = new Context({ run, engine: venue.engine, target: venue.target, venue, node })
     try {
       const result = await task(context)
-      await context.database.end()
+      await context.end()
       return result
     } catch (error) {
       // A session that is lost cannot clean up, and the first error is the one to report.
-      await context.database.end().catch(() => undefined)
+      await context.end()?.catch(() => undefined)
       throw error instanceof DvtError ? error.at(place) : error
     }
   }

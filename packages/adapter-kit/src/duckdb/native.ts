@@ -21,7 +21,9 @@ export const duckdbNative: NativeSql = {
   indexes: {
     create: (relation, { columns, unique }, name) =>
       `create ${unique ? 'unique ' : ''}index ${name} on ${relation.sql} (${columns.join(', ')})`,
-    show: ({ name }) => `select index_name as name, replace(trim(expressions, '[]'), '''', '') as columns, is_unique, null::varchar as type
+    show: ({
+      name,
+    }) => `select index_name as name, replace(trim(expressions, '[]'), '''', '') as columns, is_unique, null::varchar as type
 from duckdb_indexes()
 where lower(database_name) = lower(${name.database === undefined ? 'current_database()' : literal(name.database)})
   and lower(schema_name) = lower(${literal(name.schema ?? 'main')}) and lower(table_name) = lower(${literal(name.identifier)})`,

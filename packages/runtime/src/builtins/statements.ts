@@ -4,7 +4,6 @@ import { shouldFullRefresh } from '../context/settings.ts'
 import { execute } from '../database/statement.ts'
 import { fail } from '../errors.ts'
 import { subquery } from '../sql-text.ts'
-import { writeSql } from '../tasks/sql-files.ts'
 import { dict, field, isNothing, optionalText } from '../values/convert.ts'
 import { Response } from '../values/response.ts'
 import { storedResult, Table } from '../values/table.ts'
@@ -30,7 +29,7 @@ export const statementMacros: Builtins = {
     ['name', 'message', 'code', 'rows_affected', 'res', 'caller'],
     async (context, name, message, code, rows, _, caller) => {
       const sql = str(await callValue(caller))
-      if (name === 'main' && context.node && context.execute) writeSql(context.run, context.node, 'run', sql)
+      if (name === 'main' && context.node && context.execute) context.run.files.write(context.node, 'run', sql)
       const response = new Response(optionalText(message) ?? 'OK', optionalText(code), typeof rows === 'number' ? rows : null)
       if (!isNothing(name)) context.results.set(str(name), storedResult(response, new Table([], [], context.print)))
       return ''

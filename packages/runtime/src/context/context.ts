@@ -95,6 +95,11 @@ export class Context {
     return database ?? (this.ownDatabase ??= new Database(venue, this.run.cache(venue), queryObserver(this)))
   }
 
+  /** Leaves the session as it was found, if one was used. */
+  end(): Promise<void> | undefined {
+    return this.ownDatabase?.end()
+  }
+
   /** A context for another node or batch, on the same session. */
   derive(changes: Partial<Setting>): Context {
     return new Context({ ...this.setting, packageName: undefined, database: this.database, ...changes })

@@ -12,7 +12,6 @@ import {
 } from '@dvt/jinja'
 
 import { fail } from '../errors.ts'
-import { writeSql } from '../tasks/sql-files.ts'
 import { columnClass } from '../values/column.ts'
 import { dict, manifestValue, optionalText, own } from '../values/convert.ts'
 import { relationClassAttribute } from '../values/relation-attributes.ts'
@@ -136,7 +135,7 @@ const globals: Readonly<Record<string, (context: Context) => Value>> = {
     }),
   write: ({ run, node }) =>
     hostFunction('write', ['payload'], (payload) => {
-      if (node) writeSql(run, node, 'run', str(payload))
+      if (node) run.files.write(node, 'run', str(payload))
       return ''
     }),
   load_result: ({ results }) => hostFunction('load_result', ['name'], (name) => results.get(str(name))),

@@ -3,6 +3,7 @@ import type { Project } from '@dvt/project'
 
 import type { RuntimeOptions, Venue } from '../api.ts'
 import { CatalogCache } from '../database/catalog-cache.ts'
+import { SqlFiles } from '../tasks/sql-files.ts'
 import { MacroIndex } from './macro-index.ts'
 
 /** What all the nodes of a run share. */
@@ -10,6 +11,7 @@ export class RunState {
   readonly project: Project
   readonly options: RuntimeOptions
   readonly macros: MacroIndex
+  readonly files: SqlFiles
   private readonly caches = new Map<string, CatalogCache>()
   private readonly snippets = new Map<string, Template>()
   private readonly values = new Map<string, Value>()
@@ -18,6 +20,7 @@ export class RunState {
     this.project = project
     this.options = options
     this.macros = new MacroIndex(project)
+    this.files = new SqlFiles(project.config, options.redact)
   }
 
   cache({ connection, engine }: Venue): CatalogCache {

@@ -2,7 +2,6 @@ import type { Statements } from '@dvt/adapter-sdk'
 
 import type { Context } from '../context/context.ts'
 import { script } from '../sql-text.ts'
-import { writeSql } from '../tasks/sql-files.ts'
 import { Response } from '../values/response.ts'
 import { storedResult, Table } from '../values/table.ts'
 
@@ -22,7 +21,7 @@ export interface Executed {
 export async function statement(context: Context, sql: string | Statements, options: StatementOptions = {}): Promise<Executed> {
   const { name, begin = true, maxRows } = options
   const text = typeof sql === 'string' ? sql : script(sql)
-  if (name === 'main' && context.node) writeSql(context.run, context.node, 'run', text)
+  if (name === 'main' && context.node) context.run.files.write(context.node, 'run', text)
   const result = await context.database.query(text, { begin, maxRows })
   const executed = { response: Response.fromResult(result), table: Table.fromResult(result, context.print) }
   if (name) context.results.set(name, storedResult(executed.response, executed.table))

@@ -6,7 +6,7 @@ import { relationOf, resolveCall } from '../context/references.ts'
 import { fail } from '../errors.ts'
 import { translateType, withoutSizes } from '../values/column.ts'
 import { own } from '../values/convert.ts'
-import { layOut } from '../values/table.ts'
+import { layOut } from '../values/lay-out.ts'
 
 export function isContracted({ node }: Context): boolean {
   return node?.resource_type === 'model' && node.config.contract?.enforced === true

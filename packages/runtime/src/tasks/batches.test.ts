@@ -4,7 +4,10 @@ import type { Context } from '../context/context.ts'
 import { batchesOf } from './batches.ts'
 
 function batchIds(config: object, now: string, incremental: boolean) {
-  const context = { config: { event_time: 'at', begin: '2030-11-15', ...config }, run: { options: { flags: {}, startedAt: new Date(now) } } }
+  const context = {
+    config: { event_time: 'at', begin: '2030-11-15', ...config },
+    run: { options: { flags: {}, startedAt: new Date(now) } },
+  }
   return batchesOf(context as unknown as Context, incremental).map(({ id }) => id)
 }
 
@@ -14,10 +17,16 @@ it('starts a first build with the period that holds `begin`', () => {
 
 it('takes the current period and `lookback` before it on later runs', () => {
   expect(batchIds({ batch_size: 'day' }, '2031-03-01T05:00Z', true)).toEqual(['20310228', '20310301'])
-  expect(batchIds({ batch_size: 'hour', lookback: 2 }, '2031-03-01T00:30Z', true)).toEqual(['20310228T22', '20310228T23', '20310301T00'])
+  expect(batchIds({ batch_size: 'hour', lookback: 2 }, '2031-03-01T00:30Z', true)).toEqual([
+    '20310228T22',
+    '20310228T23',
+    '20310301T00',
+  ])
 })
 
 it('refuses a `begin` that is no date, or is too many batches ago', () => {
   expect(() => batchIds({ batch_size: 'day', begin: 'soon' }, '2031-03-01T05:00Z', false)).toThrow(/begin is "soon"/)
-  expect(() => batchIds({ batch_size: 'hour', begin: '1900-01-01' }, '2031-03-01T05:00Z', false)).toThrow(/more than 100000 batches/)
+  expect(() => batchIds({ batch_size: 'hour', begin: '1900-01-01' }, '2031-03-01T05:00Z', false)).toThrow(
+    /more than 100000 batches/,
+  )
 })

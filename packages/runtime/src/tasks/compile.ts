@@ -6,7 +6,6 @@ import { cteName } from '../context/references.ts'
 import { fail } from '../errors.ts'
 import { cte, dropSpareAliases, prependCtes } from '../sql-text.ts'
 import { renderCode } from './render.ts'
-import { writeSql } from './sql-files.ts'
 
 export async function renderNode(context: Context, node: ManifestNode): Promise<string> {
   if (node.language !== 'sql')
@@ -40,7 +39,7 @@ export async function compileNode(context: Context, node: ManifestNode): Promise
   node.compiled_code = sql
   node.extra_ctes = Array.from(ctes, ([id, text]) => ({ id, sql: text }))
   node.extra_ctes_injected = true
-  if (node.resource_type !== 'seed') writeSql(context.run, node, 'compiled', sql)
+  if (node.resource_type !== 'seed') context.run.files.write(node, 'compiled', sql)
   return { sql, inputs: [...context.inputs] }
 }
 

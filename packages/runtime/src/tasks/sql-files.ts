@@ -1,24 +1,33 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 
-import type { ManifestNode } from '@dvt/project'
+import type { ManifestNode, ProjectConfig } from '@dvt/project'
 
-import type { RunState } from '../context/run-state.ts'
+/** The SQL under target/compiled and target/run. */
+export class SqlFiles {
+  private readonly targetPath: string
+  private readonly shownPath: string
+  private readonly redact: (text: string) => string
+  private readonly folders = new Set<string>()
 
-/** Where dbt puts it: under the node's own file, which is a folder for the nodes of a YAML file. */
-export function writeSql({ project, options }: RunState, node: ManifestNode, folder: 'compiled' | 'run', sql: string): void {
-  const own = path.basename(node.path) === path.basename(node.original_file_path)
-  const inside = (own ? node.original_file_path : `${node.original_file_path}/${node.path}`).replace(
-    /(^|[/\\])\.\.(?=[/\\])/g,
-    '$1_',
-  )
-  const file = path.join(project.config.targetPath, folder, node.package_name, inside)
-  const text = options.redact?.(sql) ?? sql
-  try {
-    writeFileSync(file, text)
-  } catch {
-    mkdirSync(path.dirname(file), { recursive: true })
-    writeFileSync(file, text)
+  constructor({ root, targetPath }: ProjectConfig, redact = (text: string): string => text) {
+    this.targetPath = targetPath
+    this.shownPath = path.relative(root, targetPath)
+    this.redact = redact
   }
-  node[folder === 'run' ? 'build_path' : 'compiled_path'] = path.relative(project.config.root, file)
+
+  /** Where dbt puts it: under the node's own file, which is a folder for the nodes of a YAML file. */
+  write(node: ManifestNode, kind: 'compiled' | 'run', sql: string): void {
+    const own = path.basename(node.path) === path.basename(node.original_file_path)
+    const name = own ? node.original_file_path : `${node.original_file_path}/${node.path}`
+    const inside = `${kind}/${node.package_name}/${name.replace(/(^|[/\\])\.\.(?=[/\\])/g, '$1_')}`
+    const file = `${this.targetPath}/${inside}`
+    const folder = path.dirname(file)
+    if (!this.folders.has(folder)) mkdirSync(folder, { recursive: true })
+    this.folders.add(folder)
+    const text = this.redact(sql)
+    // Most are as the last run left them, and overwriting a file costs many times more than reading it.
+    if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text)
+    node[kind === 'run' ? 'build_path' : 'compiled_path'] = `${this.shownPath}/${inside}`
+  }
 }

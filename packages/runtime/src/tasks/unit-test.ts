@@ -8,7 +8,7 @@ import { cteName, relationOf, resolveCall } from '../context/references.ts'
 import { fail } from '../errors.ts'
 import { cte, prependCtes, subquery } from '../sql-text.ts'
 import type { Column } from '../values/column.ts'
-import { layOut } from '../values/table.ts'
+import { layOut } from '../values/lay-out.ts'
 import { compileNode, renderNode } from './compile.ts'
 import { namedColumns, rowsSql } from './unit-fixtures.ts'
 

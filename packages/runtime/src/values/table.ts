@@ -1,130 +1,11 @@
-import type { LogicalType, QueryResult, TextValue } from '@dvt/adapter-sdk'
-import {
-  compare,
-  decimal,
-  Dict,
-  equals,
-  HostFunction,
-  hostFunction,
-  HostObject,
-  hostObject,
-  int,
-  isTruthy,
-  iterate,
-  parseDate,
-  parseDateTime,
-  repr,
-  str,
-  Tuple,
-  type Value,
-} from '@dvt/jinja'
+import type { QueryResult } from '@dvt/adapter-sdk'
+import { compare, Dict, HostFunction, hostFunction, HostObject, hostObject, isTruthy, str, Tuple, type Value } from '@dvt/jinja'
 
 import { fail } from '../errors.ts'
+import { agateTypes, cell } from './cells.ts'
 import { dict, isNothing, optionalText, own, texts } from './convert.ts'
-
-/** A sequence whose items also have names, as agate's rows and column lists are. */
-class Named extends HostObject {
-  readonly typeName: string
-  private readonly names: readonly string[]
-  readonly items: readonly Value[]
-
-  constructor(typeName: string, names: readonly string[], items: readonly Value[]) {
-    super()
-    this.typeName = typeName
-    this.names = names
-    this.items = items
-  }
-
-  private pairs(): [Value, Value][] {
-    return this.names.map((name, index) => [name, this.items[index] ?? null])
-  }
-
-  override getItem(key: Value): Value | undefined {
-    if (typeof key === 'number') return this.items.at(key)
-    return typeof key === 'string' ? this.items[this.names.indexOf(key)] : undefined
-  }
-
-  override getAttribute(name: string): Value | undefined {
-    if (name === 'values') return hostFunction(name, [], () => new Tuple(this.items))
-    if (name === 'keys') return hostFunction(name, [], () => new Tuple(this.names))
-    if (name === 'items') return hostFunction(name, [], () => new Tuple(this.pairs().map((pair) => new Tuple(pair))))
-    if (name === 'dict') return hostFunction(name, [], () => new Dict(this.pairs()))
-    if (name === 'get') return hostFunction(name, ['key', 'default?'], (key, fallback) => this.getItem(key) ?? fallback)
-    return undefined
-  }
-
-  override iterate(): readonly Value[] {
-    return this.items
-  }
-
-  override equals(other: Value): boolean {
-    return (
-      (other instanceof Named || other instanceof Tuple || Array.isArray(other)) && equals([...this.items], [...iterate(other)])
-    )
-  }
-
-  override repr(): string {
-    return `<agate.${this.typeName}: ${repr(new Tuple(this.items))}>`
-  }
-}
-
-class TableColumn extends Named {
-  private readonly heading: Heading
-
-  constructor(heading: Heading, items: readonly Value[]) {
-    super('Column', [], items)
-    this.heading = heading
-  }
-
-  override getAttribute(name: string): Value | undefined {
-    if (name === 'name') return this.heading.name
-    if (name === 'data_type') return hostObject(this.heading.type, {})
-    if (name === 'values_without_nulls')
-      return hostFunction(name, [], () => new Tuple(this.items.filter((item) => item !== null)))
-    if (name === 'values_distinct')
-      return hostFunction(name, [], () => new Tuple(new Dict(this.items.map((item) => [item, null])).keys()))
-    return super.getAttribute(name)
-  }
-}
-
-interface Heading {
-  readonly name: string
-  /** agate's name for it. */
-  readonly type: string
-}
-
-const agateTypes: Partial<Record<LogicalType['kind'], string>> = {
-  boolean: 'Boolean',
-  integer: 'Integer',
-  decimal: 'Number',
-  float: 'Number',
-  date: 'Date',
-  timestamp: 'DateTime',
-  timestamptz: 'DateTime',
-}
-
-/** A value that Python's types cannot hold, such as `infinity` or a date BC, stays text. */
-function cell(text: TextValue, type: LogicalType): Value {
-  if (text === null) return null
-  switch (type.kind) {
-    case 'boolean':
-      return text === 'true' || text === 't' || text === '1'
-    case 'integer':
-      return /^-?\d+$/.test(text) ? int(BigInt(text)) : text
-    case 'decimal':
-    case 'float':
-      return /\d/.test(text) ? decimal(text) : text
-    case 'date':
-      return /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d$/.test(text) ? parseDate(text) : text
-    case 'timestamp':
-    case 'timestamptz':
-      return /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d[ T][\d:.+Z-]+$/.test(text)
-        ? parseDateTime(text.replace(/[+-]\d\d$/, '$&:00'))
-        : text
-    default:
-      return text
-  }
-}
+import { layOut } from './lay-out.ts'
+import { Named, TableColumn, type Heading } from './sequences.ts'
 
 /** A query's result, as much of agate's Table as macros use. */
 export class Table extends HostObject {
@@ -188,17 +69,6 @@ export class Table extends HostObject {
   override iterate(): readonly Value[] {
     return this.rowList.items
   }
-}
-
-/** Rows of text as a Markdown table. */
-export function layOut(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, index) => rows.reduce((width, row) => Math.max(width, row[index]?.length ?? 0), 0))
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((text, index) => text.padEnd(widths[index] ?? 0)).join(' | ')} |`
-  return rows
-    .map(line)
-    .toSpliced(1, 0, line(widths.map((width) => '-'.repeat(width))))
-    .join('\n')
 }
 
 function shown(table: Table, limit = Infinity): string[][] {
