@@ -95,7 +95,7 @@ export async function sqliteStore(bench: Bench): Promise<ClientStore & { readonl
   const programs = await testPrograms('sqlite-shell', { kind: 'conda', packages: ['sqlite'] })
   const file = bench.path('store.db')
   const command = (sql: string): string =>
-    `${word(join(programs.folder(), 'bin/sqlite3'))} -bail -tabs ${word(file)} ${word(sql)}`
+    `${word(join(programs.folder(), 'bin/sqlite3'))} -bail -list -separator '\t' ${word(file)} ${word(sql)}`
   const store = clientStore(bench, {
     profile: { type: 'sqlite', schema: 'main', schemas_and_paths: { main: file } },
     schema: 'main',
