@@ -1,7 +1,6 @@
 import { type Commands, createCommands, type ProjectOptions } from '@dvt/core'
 
-import { bundledPluginFolders } from './bundled-plugins.ts'
-import { pluginLookup } from './plugin-lookup.ts'
+import { defaultPlaces, pluginLookup } from './plugins/lookup.ts'
 
 export { didYouMean } from '@dvt/project'
 export { DvtError } from '@dvt/adapter-sdk'
@@ -29,5 +28,5 @@ export type {
  *     if ((await project.plan()).success) await project.build({ select: ['+report'] })
  */
 export function openProject(options: ProjectOptions = {}): Commands {
-  return createCommands(pluginLookup(bundledPluginFolders), options)
+  return createCommands(pluginLookup(defaultPlaces()), options)
 }

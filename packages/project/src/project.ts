@@ -22,7 +22,11 @@ export interface PackageConfig {
   readonly file: string
 }
 
+/** A third-party plugin that the project fixes: a registry's release, or a tarball by its absolute path. */
+export type PluginPin = { readonly name: string; readonly version: string } | { readonly name: string; readonly tarball: string }
+
 export interface DvtSettings {
+  readonly plugins: readonly PluginPin[]
   readonly federation: 'auto' | 'explicit'
   readonly duckdb: { readonly memory_limit?: string; readonly threads?: number }
   /** Absolute. Default: `.dvt` in the project. */

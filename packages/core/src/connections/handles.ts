@@ -1,4 +1,5 @@
 import type { Adapter, Connection, FileStore, SchemaName, Storage } from '@dvt/adapter-sdk'
+import type { PluginPin } from '@dvt/project'
 
 export type Access = 'read' | 'write'
 
@@ -58,4 +59,4 @@ export type ConnectionHandle = EngineHandle | StorageHandle
 export type Plugin = Adapter | Storage
 
 /** Finds the plugin for a profile's `type`, or rejects with DVT102. */
-export type PluginLookup = (type: string) => Promise<Plugin>
+export type PluginLookup = (type: string, pins?: readonly PluginPin[]) => Promise<Plugin>

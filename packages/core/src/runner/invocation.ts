@@ -64,7 +64,7 @@ export function withInvocation<Options extends CommandOptions, Result>(
     const connections: Connections = new Connections({
       projectDir: source.projectDir,
       profile,
-      findPlugin,
+      findPlugin: (type) => findPlugin(type, config.dvt.plugins),
       redactor,
       duckdb: () => lane.duckdb(),
       signal,

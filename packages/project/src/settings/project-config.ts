@@ -8,6 +8,7 @@ import { didYouMean, fault } from '../faults.ts'
 import { lineOf } from '../files/yaml.ts'
 import type { DvtSettings, Invocation, PackageConfig, ProjectConfig } from '../project.ts'
 import { configSections, packageConfig, PROJECT_FILE, readPackageFile } from './package-file.ts'
+import { pluginPins } from './plugin-pins.ts'
 import { yamlContext } from './yaml-context.ts'
 
 /** Stands in for `target` before a profile is known. */
@@ -64,7 +65,7 @@ function queryComment(given: unknown): ProjectConfig['queryComment'] {
 }
 
 function dvtSettings({ root, settings }: PackageConfig): DvtSettings {
-  const block = onlyKeys(settings['dvt'], 'dvt', ['federation', 'duckdb', 'cache_dir'])
+  const block = onlyKeys(settings['dvt'], 'dvt', ['federation', 'duckdb', 'cache_dir', 'plugins'])
   const { memory_limit, threads } = onlyKeys(block['duckdb'], 'dvt.duckdb', ['memory_limit', 'threads'])
   const federation = block['federation'] ?? 'auto'
   if (federation !== 'auto' && federation !== 'explicit')
@@ -79,6 +80,7 @@ function dvtSettings({ root, settings }: PackageConfig): DvtSettings {
   }
   return {
     federation,
+    plugins: pluginPins(block['plugins'], root, block),
     duckdb: { memory_limit: memory, threads: threadCount },
     cache_dir: resolve(root, asText(block['cache_dir']) ?? '.dvt'),
   }
