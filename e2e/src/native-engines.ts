@@ -61,7 +61,7 @@ function nativeProject(
   return project
 }
 
-async function onServer(type: 'postgres' | 'mysql' | 'mariadb' | 'mysql5'): Promise<NativeEngine> {
+export async function onServer(type: 'postgres' | 'mysql' | 'mysql5'): Promise<NativeEngine> {
   const server = await testServer(type)
   return {
     type,
@@ -83,11 +83,10 @@ function inFile(type: string, fields: object, query: (file: string, sql: string)
 }
 
 export const postgresEngine = await onServer('postgres')
-export const duckdbEngine = inFile('duckdb', { path: 'shop.db' }, duckdb)
 
 export const nativeEngines: readonly NativeEngine[] = [
   postgresEngine,
-  duckdbEngine,
+  inFile('duckdb', { path: 'shop.db' }, duckdb),
   await onServer('mysql'),
   inFile('sqlite', { schemas_and_paths: { main: 'shop.db' } }, (file, query) => sqlite(file, { query })),
 ]

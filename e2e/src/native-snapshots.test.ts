@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 
-import { nativeEngines, type NativeProject } from './native-engines.ts'
+import { nativeEngines, type NativeProject, onServer } from './native-engines.ts'
 
 // The year is ahead of any engine's clock, as a local `updated_at` can be.
 const row = (id: number | null, name: string, day: number, extra = {}) => ({
@@ -11,7 +11,7 @@ const row = (id: number | null, name: string, day: number, extra = {}) => ({
 })
 const byTime = { strategy: 'timestamp', updated_at: 'seen_at' }
 
-for (const engine of nativeEngines) {
+for (const engine of [...nativeEngines, await onServer('mysql5')]) {
   describe.skipIf(engine.missing)(`snapshots on ${engine.title}`, () => {
     let project: NativeProject
     beforeEach(async () => {
@@ -48,7 +48,8 @@ for (const engine of nativeEngines) {
 
     it('never ends a deleted version before it starts, and honours a custom open end', async () => {
       const end =
-        { sqlite: "'9999-12-31 00:00:00'", mysql: "cast('9999-12-31' as datetime)" }[engine.type] ?? "timestamp '9999-12-31'"
+        { sqlite: "'9999-12-31 00:00:00'", mysql: "cast('9999-12-31' as datetime)" }[engine.type.replace('5', '')] ??
+        "timestamp '9999-12-31'"
       const config = { ...byTime, hard_deletes: 'invalidate', dbt_valid_to_current: end }
       await snapshot(config, [row(1, 'a', 1), row(2, 'b', 1)])
       await snapshot(config, [row(2, 'c', 2)])

@@ -25,7 +25,7 @@ interface Version {
 
 function versionColumns({ names, openEnd, hardDeletes }: SnapshotQuery, version: Version): string[] {
   const { id, updatedAt, from, deleted } = version
-  // CASE gives the NULL a type. NULLIF would do, but on one engine it turns a time into text.
+  // CASE gives the NULL a type. NULLIF would turn a time into text on some engines.
   const to = version.to ?? `case when 1 = 0 then ${from} else ${openEnd} end`
   return [
     `${id} as ${names.dbt_scd_id}`,
@@ -51,9 +51,9 @@ export function firstVersionsSql(query: SnapshotQuery): string {
 export function changesSql(query: SnapshotQuery, target: string, deletionId: string): string {
   const { keys, names, hardDeletes, now } = query
   const keyColumns = keys.map((key, index) => `${key} as dbt_unique_key_${index}`).join(', ')
-  const current = `(select staged.*, ${keyColumns}, ${query.updatedAt} as dbt_new_time, ${query.scdId} as dbt_new_id, 1 as dbt_present
+  const current = `(select staged.*, ${keyColumns}, ${query.updatedAt} as dbt_new_time, ${query.scdId} as dbt_new_id
   from ${query.source} staged) source_data`
-  const open = `(select held.*, ${keyColumns}, 1 as dbt_present from ${target} held where ${query.isOpen('held')}) snapshotted_data`
+  const open = `(select held.*, ${keyColumns} from ${target} held where ${query.isOpen('held')}) snapshotted_data`
   const sameKey = keys
     .map((_, index) => {
       const [left, right] = [`snapshotted_data.dbt_unique_key_${index}`, `source_data.dbt_unique_key_${index}`]
@@ -61,13 +61,14 @@ export function changesSql(query: SnapshotQuery, target: string, deletionId: str
     })
     .join(' and ')
 
+  // The ids tell which side of a join is missing. A key may be NULL, and some optimisers fold a constant marker away.
   const oldId = `snapshotted_data.${names.dbt_scd_id}`
   const oldStart = `snapshotted_data.${names.dbt_valid_from}`
   const notBeforeStart = (time: string): string => `case when ${oldStart} > ${time} then ${oldStart} else ${time} end`
   const [changedAt, deletedAt] = [notBeforeStart('source_data.dbt_new_time'), notBeforeStart(now)]
   const wasDeleted = `coalesce(snapshotted_data.${names.dbt_is_deleted}, 'False') = 'True'`
   const changed = hardDeletes === 'new_record' ? `(${query.rowChanged} or ${wasDeleted})` : `(${query.rowChanged})`
-  const gone = `${open}\nleft join ${current} on ${sameKey}\nwhere source_data.dbt_present is null${hardDeletes === 'new_record' ? ` and not (${wasDeleted})` : ''}`
+  const gone = `${open}\nleft join ${current} on ${sameKey}\nwhere source_data.dbt_new_id is null${hardDeletes === 'new_record' ? ` and not (${wasDeleted})` : ''}`
 
   const select = (change: string, table: string, version: Version, from: string): string => {
     const columns = [
@@ -83,7 +84,7 @@ export function changesSql(query: SnapshotQuery, target: string, deletionId: str
       'insert',
       'source_data',
       { id: 'source_data.dbt_new_id', updatedAt, from: changedAt },
-      `${current}\nleft join ${open} on ${sameKey}\nwhere snapshotted_data.dbt_present is null or ${changed}`,
+      `${current}\nleft join ${open} on ${sameKey}\nwhere ${oldId} is null or ${changed}`,
     ),
     select(
       'update',
