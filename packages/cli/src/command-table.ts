@@ -11,6 +11,7 @@ export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>
   ['deps', () => import('./commands/deps.ts')],
   ['docs:generate', () => import('./commands/docs-generate.ts')],
   ['docs:serve', () => import('./commands/docs-serve.ts')],
+  ['init', () => import('./commands/init.ts')],
   ['list', () => import('./commands/list.ts')],
   ['load', () => import('./commands/load.ts')],
   ['parse', () => import('./commands/parse.ts')],
