@@ -21,9 +21,18 @@ export interface Running {
 }
 
 /** Starts the built CLI. It sees none of the developer's own dbt settings. */
-export function startDvt(args: readonly string[], cwd: string, env: Readonly<Record<string, string>> = {}): Running {
+export function startDvt(
+  args: readonly string[],
+  cwd: string,
+  env: Readonly<Record<string, string>> = {},
+  limits: { readonly fileBytes?: number } = {},
+): Running {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DBT|DVT)_/.test(name))
-  const child = spawn(process.execPath, [builtCli, ...args], {
+  // A limit on the size of files stands in for a full disk: a write past it fails.
+  const limited =
+    limits.fileBytes === undefined ? [] : ['sh', '-c', `ulimit -f ${Math.ceil(limits.fileBytes / 512)} && exec "$@"`, 'sh']
+  const [program = '', ...rest] = [...limited, process.execPath, builtCli, ...args]
+  const child = spawn(program, rest, {
     cwd,
     env: { ...Object.fromEntries(inherited), HOME: cwd, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
