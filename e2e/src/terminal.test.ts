@@ -40,6 +40,11 @@ test.for([
   expect((await project.dvt(line!)).output).toContain(suggestion)
 })
 
+test("a wrong column shows the line of the user's file, and suggests what was meant", async () => {
+  project.write('models/typo.sql', `{{ config(materialized='f_table') }}\n\nselect\n  totl\nfrom (select 1 as total)`)
+  expect((await project.dvt('run -s typo')).output).toMatch(/DVT403 in models\/typo\.sql:4[^]*Did you mean "total"\?\s+> totl/)
+})
+
 test('bash completes commands and flags', async () => {
   const { stdout: script } = await project.dvt('completion bash')
   const complete = (line: string) =>

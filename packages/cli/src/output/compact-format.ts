@@ -1,7 +1,18 @@
 import { styleText } from 'node:util'
 
+import wrapAnsi from 'wrap-ansi'
+
 import { counted, type Entry } from './entry.ts'
 import { colours, type Format, printable } from './formats.ts'
+
+const opensSection: ReadonlySet<string> = new Set(['FinishedRunningStats', 'RunResultError', 'RunResultWarning'])
+
+/** Each line keeps its indent. */
+function wrapped(text: string, width: number): string {
+  return text.replaceAll(/^( *)(.*)/gm, (_, indent: string, line: string) =>
+    wrapAnsi(line, Math.max(20, width - indent.length)).replaceAll(/^/gm, indent),
+  )
+}
 
 const marks = { good: '✓', warn: '!', bad: '✗' } as const
 
@@ -9,17 +20,19 @@ const marks = { good: '✓', warn: '!', bad: '✗' } as const
 export function compactFormat(width: number, coloured: boolean): Format {
   const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
     coloured ? styleText(style, text, { validateStream: false }) : text
-  return ({ text, tag, tone, result }: Entry) => {
-    if (!result || tag === undefined)
-      return printable(text).replace(/^.*/, (first) => (tone ? paint(colours[tone], first) : first))
+  return ({ name: kind, text, tag, tone, result }: Entry) => {
+    if (!result || tag === undefined) {
+      const lines = wrapped(printable(text), width).replace(/^.*/, (first) => (tone ? paint(colours[tone], first) : first))
+      return `${opensSection.has(kind) ? '\n' : ''}${lines}${kind === 'ConcurrencyLine' ? '\n' : ''}`
+    }
     const { node, status, movement, rowsAffected, seconds } = result
     const isTest = node.resourceType === 'test' || node.resourceType === 'unit_test'
     const rows = movement?.route && rowsAffected !== undefined ? `${counted(rowsAffected, 'row')} to ${node.target}` : undefined
     const outcome = printable(rows ?? tag.replace(/ in [\d.]+s$/, ''))
-    const figures = [isTest ? '' : (movement?.path ?? node.path ?? ''), status === 'skipped' ? '' : `${seconds.toFixed(2)}s`]
-      .filter(Boolean)
-      .join('  ')
-    const name = printable(node.name).padEnd(width - outcome.length - figures.length - 6)
+    const path = isTest ? '' : (movement?.path ?? node.path ?? '')
+    const figures = path.padEnd(16) + (status === 'skipped' ? '' : ` ${seconds.toFixed(2)}s`).padStart(8)
+    const room = Math.max(12, width - outcome.length - figures.length - 6)
+    const name = printable(node.name.length > room ? `${node.name.slice(0, room - 1)}…` : node.name).padEnd(room)
     return `${tone ? paint(colours[tone], marks[tone]) : '-'} ${name}  ${tone === 'good' || !tone ? outcome : paint(colours[tone], outcome)}  ${paint('dim', figures)}`
   }
 }

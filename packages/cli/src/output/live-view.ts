@@ -17,8 +17,9 @@ export async function openLiveView(stream: NodeJS.WriteStream, activity: Activit
   const block = (await import('log-update')).createLogUpdate(stream, { showCursor: true })
   const paint: Paint = (style, text) => (coloured ? styleText(style, text, { validateStream: false }) : text)
   const timer = setInterval(() => {
-    const size = { width: Math.min(100, (stream.columns || 80) - 1), height: stream.rows || 24 }
-    if (activity.running.size > 0) block(activityText(activity, performance.now(), size, paint))
+    const size = { width: Math.min(100, stream.columns - 1), height: stream.rows }
+    // A terminal that reports no size, as some containers' do, cannot be redrawn.
+    if (activity.running.size > 0 && size.width > 0) block(activityText(activity, performance.now(), size, paint))
   }, frameMs).unref()
   return {
     write(text) {

@@ -91,7 +91,7 @@ export async function openLogger(flags: GlobalFlags, purpose: Purpose, version: 
     event(event) {
       if (event.kind === 'invocation-started') start(event)
       activity.record(event, performance.now())
-      const entries = [...(event.kind === 'run-finished' ? movedEntries(activity) : []), ...entriesOf(event, run)]
+      const entries = entriesOf(event, run).toSpliced(1, 0, ...(event.kind === 'run-finished' ? movedEntries(activity) : []))
       for (const entry of entries) toFile(entry)
       for (const entry of shown(event, entries)) toTerminal(entry)
       if (event.kind !== 'print' || flags.print === false) return
