@@ -7,7 +7,7 @@ interface ColumnDescription {
     readonly types: readonly {
       readonly primitiveEntry?: {
         readonly type: number
-        readonly typeQualifiers?: { readonly qualifiers: Readonly<Record<string, { readonly i32Value?: number }>> }
+        readonly typeQualifiers?: { readonly qualifiers: object }
       }
     }[]
   }
@@ -40,7 +40,9 @@ const decimalId = 15
 
 export function resultColumn({ columnName, typeDesc }: ColumnDescription): CatalogColumn {
   const { type = -1, typeQualifiers } = typeDesc.types[0]?.primitiveEntry ?? {}
-  const size = (name: string): number => typeQualifiers?.qualifiers[name]?.i32Value ?? 0
+  // The driver's types say that it is a Map.
+  const sizes = (typeQualifiers?.qualifiers ?? {}) as Readonly<Record<string, { readonly i32Value?: number }>>
+  const size = (name: string): number => sizes[name]?.i32Value ?? 0
   const nativeType = type === decimalId ? `decimal(${size('precision')},${size('scale')})` : (typeNames[type] ?? 'string')
   return { name: columnName, ...sparkColumn(nativeType) }
 }

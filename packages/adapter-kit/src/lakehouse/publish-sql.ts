@@ -29,7 +29,8 @@ export function selectInto(
   return `SELECT ${values.join(', ')} FROM ${from}`
 }
 
-const standIns: Partial<Record<LogicalType['kind'], string>> = {
+/** A value of each kind, to put in the place of NULL in a join key. */
+export const standIns: Partial<Record<LogicalType['kind'], string>> = {
   boolean: 'false',
   integer: '0',
   decimal: '0',

@@ -41,7 +41,8 @@ function literal(value: TextValue, type: LogicalType): string | undefined {
 function compareFloats(operator: Comparison, left: SqlValue, right: SqlValue): string {
   const plain = `${left.sql} ${operator} ${right.sql}`
   const [leftNan, rightNan] = [`is_nan(${left.sql})`, `is_nan(${right.sql})`]
-  if (right.literal !== undefined && !right.literal.includes('nan')) return operator.startsWith('>') ? `(${plain} OR ${leftNan})` : plain
+  if (right.literal !== undefined && !right.literal.includes('nan'))
+    return operator.startsWith('>') ? `(${plain} OR ${leftNan})` : plain
   switch (operator) {
     case '=':
       return `(${plain} OR (${leftNan} AND ${rightNan}))`
@@ -71,11 +72,13 @@ export const trinoValues: ValueRules = {
     const literals = values.map((value) => value.sql)
     return inList(operand.sql, literals, negated)
   },
-  like: (operand, pattern, negated) => `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${quoteText(likePattern(pattern))} ESCAPE '!'`,
+  like: (operand, pattern, negated) =>
+    `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${quoteText(likePattern(pattern))} ESCAPE '!'`,
 }
 
 export function trinoCondition(quoteIfNeeded: (name: string) => string): Dialect['condition'] {
   // A connector skips files by their least and greatest values, which leave out NaN and may tell 0 from -0.
-  const filterable: ValueRules['column'] = (source, reference) => (source.type.kind === 'float' ? undefined : column(source, reference))
+  const filterable: ValueRules['column'] = (source, reference) =>
+    source.type.kind === 'float' ? undefined : column(source, reference)
   return conditionsFrom({ ...trinoValues, column: filterable, quoteIfNeeded })
 }

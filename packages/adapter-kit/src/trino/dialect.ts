@@ -1,12 +1,13 @@
 import { defineDialect, type Dialect } from '@dvt/adapter-sdk'
 
-import { conservativeConditions } from '../conditions/conservative.ts'
+import { trinoCondition } from './conditions.ts'
 import { trinoLiteral } from './literals.ts'
 import { trinoMacros } from './macros.ts'
 import { trinoNative } from './native.ts'
 import { trinoPublisher } from './publish.ts'
 import { trinoReading } from './reading.ts'
 import { trinoStorage } from './storing.ts'
+import { trinoWholeQuery } from './whole-query.ts'
 
 const reservedWords = `alter and as auto between by case cast constraint create cross cube current_catalog current_date current_path
   current_role current_schema current_time current_timestamp current_user deallocate delete describe distinct drop else end escape except
@@ -23,7 +24,8 @@ export const trinoDialect: Dialect = defineDialect({
   literal: trinoLiteral,
   readColumn: (column) => trinoReading(quoteIfNeeded(column.name), column),
   storeColumn: trinoStorage,
-  condition: conservativeConditions({ quoteIfNeeded, literal: trinoLiteral }),
+  condition: trinoCondition(quoteIfNeeded),
+  wholeQuery: trinoWholeQuery,
   native: trinoNative,
   publisher: trinoPublisher,
   macros: trinoMacros,

@@ -34,6 +34,7 @@ export function trinoLiteral(value: TextValue, type: LogicalType): string {
 export const trinoText: Encoder = (value, { type }) => {
   if (isContainer(type)) return nestedText(value, type)
   if (type.kind === 'bytes') return `hex(${value})`
+  if (type.kind === 'float') return `replace(replace(CAST(${value} AS VARCHAR), 'nan', 'NaN'), 'inf', 'Infinity')`
   return `CAST(${type.kind === 'timestamp' ? `CAST(${value} AS ${duckdbType({ kind: 'timestamp' })})` : value} AS VARCHAR)`
 }
 

@@ -1,6 +1,14 @@
 import type { LogicalType, SqlValue } from '@dvt/adapter-sdk'
 
-import { exactToDouble, isDouble, isExactNumber, isMoment, type NumberSpelling, scaleOf, wholeLiteral } from '../conditions/values.ts'
+import {
+  exactToDouble,
+  isDouble,
+  isExactNumber,
+  isMoment,
+  type NumberSpelling,
+  scaleOf,
+  wholeLiteral,
+} from '../conditions/values.ts'
 import { clock, fromClock } from './conditions-functions.ts'
 import { trinoType } from './storing.ts'
 
@@ -27,7 +35,9 @@ function exactCall(name: string, first: SqlValue, second: SqlValue | undefined, 
     case '//':
     case '%':
       // Division of decimals, which hold the widest integers, would round.
-      return /int/.test(trinoType(first.type)) && wholeLiteral(second, 1) ? `(${left} ${name.charAt(0)} ${second.sql})` : undefined
+      return /int/.test(trinoType(first.type)) && wholeLiteral(second, 1)
+        ? `(${left} ${name.charAt(0)} ${second.sql})`
+        : undefined
     case 'round':
       return wholeLiteral(second, 0) === undefined ? undefined : typed(left, type)
     default:
@@ -43,7 +53,8 @@ function doubleCall(name: string, first: SqlValue, second: SqlValue | undefined)
 function shifted(name: string, moment: SqlValue, amount: SqlValue, type: LogicalType): string | undefined {
   if (name !== '+' && name !== '-') return undefined
   const sign = name === '-' ? -1 : 1
-  if (moment.type.kind === 'date' && amount.type.kind === 'integer') return `date_add('day', ${sign} * ${amount.sql}, ${moment.sql})`
+  if (moment.type.kind === 'date' && amount.type.kind === 'integer')
+    return `date_add('day', ${sign} * ${amount.sql}, ${moment.sql})`
   if (moment.type.kind === 'date' && amount.type.kind === 'date') return `date_diff('day', ${amount.sql}, ${moment.sql})`
   if (amount.type.kind !== 'interval' || amount.literal === undefined) return undefined
   const [month = 0, , day = 0, , microseconds = 0] = amount.literal.split(' ').map(Number)

@@ -62,6 +62,8 @@ export interface Query {
   readonly fullRefresh?: boolean
   /** True for an `f_table`: if one engine holds all its inputs and can be shown to give the same rows, that engine runs it. */
   readonly wholeQuery?: boolean
+  /** `config(compute=…)`: this connection runs all of it, reading the inputs through its catalogs, or the node fails with DVT040. */
+  readonly compute?: ConnectionHandle
   readonly onEvent?: (event: LaneEvent) => void
 }
 

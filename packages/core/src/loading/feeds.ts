@@ -2,9 +2,10 @@ import type { CatalogColumn, Connection, LoadRoute, RelationName } from '@dvt/ad
 
 import type { Batch } from '../compute/evaluate.ts'
 import { stopIfCancelled } from '../compute/failures.ts'
-import type { ConnectionHandle, EngineHandle } from '../connections/index.ts'
+import type { EngineHandle } from '../connections/index.ts'
 import type { Job } from '../lane/job.ts'
-import type { WholeQuery } from '../planner/whole-query.ts'
+import type { Target } from '../lane/requests.ts'
+import type { WholeQuery } from '../planner/translated-query.ts'
 import type { Outgoing } from './target-columns.ts'
 
 /** An empty staging table. */
@@ -21,20 +22,23 @@ export interface Staging {
 /** Rows that go from their source to a staging table without being gathered in DuckDB. */
 export interface Feed {
   readonly columns: readonly CatalogColumn[]
+  /** Another connection writes the staging table, which therefore cannot be a temporary one. */
+  readonly fromOutside: boolean
   /** Resolves to the number of rows that the table must now hold. */
   fill(staging: Staging): Promise<number>
 }
 
-export function staysInPlace(whole: WholeQuery, target: ConnectionHandle): boolean {
-  return whole.handle.name === target.name
+/** Whether the engine that computes the rows can also write them to this table. */
+export function staysInPlace(whole: WholeQuery, { connection, relation }: Target): boolean {
+  return whole.handle.name === connection.name || whole.nameOf?.(connection, relation) !== undefined
 }
 
-export function feedOf(whole: WholeQuery, job: Job): Feed {
+export function feedOf(whole: WholeQuery, target: Target, job: Job): Feed {
   async function fill(staging: Staging): Promise<number> {
     const { handle, session, route, columns } = staging
     // A type that the model declares has limits of its own, which only DuckDB checks.
     const asComputed = columns.every(({ column }) => column.stagedType === undefined)
-    if (asComputed && staysInPlace(whole, handle)) return insertInPlace(whole, staging, job)
+    if (asComputed && staysInPlace(whole, target)) return insertInPlace(whole, staging, job)
     const alike = handle.adapter.type === whole.handle.adapter.type && route === handle.adapter.loadRoutes[0]
     if (asComputed && alike && session.relay) return relay(whole, staging, job)
     if (route.repeatable) return (await whole.read(job, staging.send)).rows
@@ -42,7 +46,11 @@ export function feedOf(whole: WholeQuery, job: Job): Feed {
     await staging.send(batch)
     return batch.rows
   }
-  return { columns: whole.columns, fill }
+  return {
+    columns: whole.columns,
+    fill,
+    fromOutside: staysInPlace(whole, target) && whole.handle.name !== target.connection.name,
+  }
 }
 
 /** Runs `work`, and stops the session's statement if the job is cancelled meanwhile. */
@@ -53,14 +61,18 @@ async function cancellable<Result>(session: Connection, { signal }: Job, work: (
   return work().finally(() => signal.removeEventListener('abort', cancel))
 }
 
-async function insertInPlace(whole: WholeQuery, { handle, session, relation, columns }: Staging, job: Job): Promise<number> {
+async function insertInPlace(whole: WholeQuery, staging: Staging, job: Job): Promise<number> {
+  const { handle } = whole
   const { dialect } = handle.adapter
-  const names = columns.map(({ column }) => dialect.names.quoteIfNeeded(column.name))
-  const sql = `INSERT INTO ${dialect.relation(relation)} (${names.join(', ')}) ${whole.sql}`
+  const table = dialect.relation(whole.nameOf?.(staging.handle, staging.relation) ?? staging.relation)
+  const names = staging.columns.map(({ column }) => dialect.names.quoteIfNeeded(column.name))
+  const sql = `INSERT INTO ${table} (${names.join(', ')}) ${whole.sql}`
   job.emit({ kind: 'statement', connection: handle.name, sql })
-  const { rowsAffected } = await cancellable(session, job, () => session.query(sql))
-  if (rowsAffected !== undefined) return rowsAffected
-  return Number((await session.query(dialect.select({ columns: ['count(*)'], from: dialect.relation(relation) }))).rows[0]?.[0])
+  const insert = async (session: Connection): Promise<number> => {
+    const { rowsAffected } = await cancellable(session, job, () => session.query(sql))
+    return rowsAffected ?? Number((await session.query(dialect.select({ columns: ['count(*)'], from: table }))).rows[0]?.[0])
+  }
+  return handle.name === staging.handle.name ? insert(staging.session) : handle.use('write', insert)
 }
 
 async function relay(

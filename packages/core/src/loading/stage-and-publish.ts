@@ -24,7 +24,11 @@ export interface Load {
 export async function stageAndPublish(source: Batch | Feed, load: Load, job: Job): Promise<number> {
   const { handle, session } = load
   const { publisher } = handle.adapter.dialect
-  const { relation: staging, statements } = publisher.createStaging(load.request)
+  // The staging table of a new table is an ordinary one, since it takes that table's name.
+  const shared = 'fill' in source && source.fromOutside
+  const { relation: staging, statements } = publisher.createStaging(
+    shared ? { ...load.request, action: { kind: 'create' } } : load.request,
+  )
   const request = { ...load.request, staging }
   const run = async (sql: string): Promise<void> => {
     job.emit({ kind: 'statement', connection: handle.name, sql })

@@ -12,7 +12,8 @@ import type { Destination } from '../loading/destination.ts'
 import { feedOf, staysInPlace } from '../loading/feeds.ts'
 import { withDestination } from '../loading/open-destination.ts'
 import { openSource } from './open-source.ts'
-import { missingRelation, missingSources, openSources, planQuery } from './query-plan.ts'
+import { missingRelation, missingSources, planQuery } from './query-plan.ts'
+import { sourcesFor } from './remote-compute.ts'
 import { requireLoadable } from './result-columns.ts'
 import type { Source } from './source.ts'
 import { chooseWholeQuery, unlessSourceFails } from './whole-query.ts'
@@ -53,20 +54,29 @@ async function prepare(node: LaneNode, sources: readonly Source[], destination: 
   return planIncrement(model, mode, adds ? await openSource(ownInput(node), job) : undefined, job)
 }
 
+/** Whether rows can go from the engine that computes them to the target. An increment is first checked and cut down in DuckDB. */
+function feeds(node: LaneNode, destination: Destination): boolean {
+  return destination.loadFeed !== undefined && modeOf(node).kind === 'table'
+}
+
 export async function runNode(node: LaneNode, job: Job): Promise<NodeOutcome> {
   modeOf(node)
   return withDestination(node, job, async (destination) => {
-    const { query, write, refine } = await prepare(node, await openSources(node.inputs, job), destination, job)
+    const { query, write, refine } = await prepare(node, await sourcesFor(node, job), destination, job)
     // What can be refused without rows is refused before they are extracted.
     if (query.columns && query.reads.length > 0) await destination.plan(query.columns, write)
     const { loadFeed } = destination
     const { whole } = chooseWholeQuery(node, query)
-    const fed = whole && loadFeed && (await unlessSourceFails(whole, job, () => loadFeed(feedOf(whole, job))))
+    const fed =
+      whole &&
+      loadFeed &&
+      feeds(node, destination) &&
+      (await unlessSourceFails(whole, job, () => loadFeed(feedOf(whole, node.target, job))))
     if (fed) {
       const route = job.extractions.length > 0 ? fed.route : null
-      return { ...fed, route, wholeQuery: true, extractions: job.extractions }
+      return { ...fed, route, wholeQuery: !node.compute, extractions: job.extractions }
     }
-    const batch = await evaluate(query, job, { keep: true })
+    const batch = node.compute && whole ? await whole.read(job) : await evaluate(query, job, { keep: true })
     requireLoadable(batch.columns)
     return { ...(await destination.load(await refine(batch), write)), extractions: job.extractions }
   })
@@ -82,7 +92,7 @@ export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> 
   try {
     const mode = modeOf(node)
     await withDestination(node, job, async (destination) => {
-      const sources = await openSources(node.inputs, job)
+      const sources = await sourcesFor(node, job)
       const missing = missingSources(sources)
       const absent = missing.find(({ input }) => input.role !== 'ref')
       if (absent) throw missingRelation(absent)
@@ -94,8 +104,8 @@ export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> 
       const { query, write } = await prepare(node, sources, destination, job)
       const extractions = query.reads.filter(({ needs }) => needs.limit !== 0).map(({ source, needs }) => source.plan(needs))
       plan = { ...plan, extractions, keptLocal: query.keptLocal }
-      const { whole, why } = destination.loadFeed ? chooseWholeQuery(node, query) : {}
-      const inPlace = whole && staysInPlace(whole, node.target.connection)
+      const { whole, why } = destination.loadFeed || node.compute ? chooseWholeQuery(node, query) : {}
+      const inPlace = whole && feeds(node, destination) && staysInPlace(whole, node.target)
       plan = {
         ...plan,
         why,

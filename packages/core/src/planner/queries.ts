@@ -12,16 +12,13 @@ import type { Comparison } from '../lane/results.ts'
 import { sqlOf } from './node.ts'
 import { openSource } from './open-source.ts'
 import { openSources, planQuery } from './query-plan.ts'
+import { sourcesFor } from './remote-compute.ts'
 import { evaluateAnywhere } from './whole-query.ts'
 
 export async function queryRows(query: Query, limit: number | undefined, job: Job): Promise<QueryResult> {
   const sql = await sqlOf(query, job)
   const limited = limit === undefined ? sql : `SELECT * FROM (${sql}\n) LIMIT ${limit}`
-  const { table, columns } = await evaluateAnywhere(
-    query,
-    await planQuery(limited, await openSources(query.inputs, job), job),
-    job,
-  )
+  const { table, columns } = await evaluateAnywhere(query, await planQuery(limited, await sourcesFor(query, job), job), job)
   const texts = columns.map(({ name, type }) => toText(quoteName(name), type))
   return { columns, rows: await allTextRows(job.workspace, texts, table) }
 }
@@ -42,7 +39,8 @@ export async function verifyQuery(query: Query, job: Job): Promise<Comparison> {
   const sql = await sqlOf(query, job)
   const direct = query.inputs.map((input) => ({ ...input, cache: undefined }))
   const sources = await openSources(direct, job)
-  const pushed = await evaluateAnywhere(query, await planQuery(sql, sources, { ...job, pushdown: true }), job)
+  const remote = query.compute && (await sourcesFor(query, job))
+  const pushed = await evaluateAnywhere(query, await planQuery(sql, remote ?? sources, { ...job, pushdown: true }), job)
   const whole = await evaluate(await planQuery(sql, sources, { ...job, pushdown: false }), job)
   return compareTables(job.workspace, whole.columns, pushed.table, whole.table)
 }

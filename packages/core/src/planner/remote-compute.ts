@@ -20,7 +20,11 @@ function cannotCompute({ name }: ConnectionHandle, why: string, fix: string): Dv
 function clusterOf(compute: ConnectionHandle): EngineHandle {
   if (compute.kind === 'engine' && compute.adapter.remoteCompute) return compute
   const type = compute.kind === 'engine' ? compute.adapter.type : compute.storage.type
-  throw cannotCompute(compute, `a ${type} connection cannot read other connections`, 'Set compute to an output that has catalogs.')
+  throw cannotCompute(
+    compute,
+    `a ${type} connection cannot read other connections`,
+    'Set compute to an output that has catalogs.',
+  )
 }
 
 /** A table of any connection, as the cluster names it. Undefined if the cluster cannot reach it. */
@@ -66,7 +70,11 @@ export async function sourcesFor({ inputs, compute }: Query, job: Job): Promise<
 function requireReached(cluster: EngineHandle, { source, needs }: Read): void {
   const { connection, from } = source.input
   if (connection.name !== cluster.name && from.kind === 'query') {
-    throw cannotCompute(cluster, `${source.relation} is an ephemeral model in the SQL of '${connection.name}'`, 'Make that model a view.')
+    throw cannotCompute(
+      cluster,
+      `${source.relation} is an ephemeral model in the SQL of '${connection.name}'`,
+      'Make that model a view.',
+    )
   }
   if (connection.name !== cluster.name) {
     const fix = `Name the catalog for '${connection.name}' under catalogs, in the output '${cluster.name}'. It stands for that connection's own database only.`
@@ -75,7 +83,7 @@ function requireReached(cluster: EngineHandle, { source, needs }: Read): void {
   const hidden = needs.columns.find(({ traits }) => traits?.['hidden'])
   if (!hidden) return
   const why = `its catalog does not show the column ${hidden.name} (${hidden.nativeType}) of ${source.relation}`
-  throw cannotCompute(cluster, why, "Leave the column out, or have the catalog map its type.")
+  throw cannotCompute(cluster, why, 'Leave the column out, or have the catalog map its type.')
 }
 
 /** The whole of a plan over `sourcesFor`, for the cluster to run. There is no falling back to DuckDB: the work may not fit there. */

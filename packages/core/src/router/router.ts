@@ -11,6 +11,8 @@ export interface RoutingFacts {
   readonly outputOf: (connection: string | null) => string
   readonly isStorage: (output: string) => boolean
   readonly federation: 'auto' | 'explicit'
+  /** False under `--no-pushdown`, which extracts everything, and so sets `compute` aside. Default: true. */
+  readonly pushdown?: boolean
 }
 
 type Member = ManifestNode | SourceNode
@@ -117,7 +119,7 @@ export function createRouter(facts: RoutingFacts): (node: ManifestNode) => Route
       ...diagnostic,
       place: { file: node.dvt.file, line: node.dvt.line },
     })
-    const compute = computeOf(node)
+    const compute = facts.pushdown === false ? undefined : computeOf(node)
     const local = target === defaultOutput && !onStorage ? 'extraction' : 'cross_target'
     return {
       target,

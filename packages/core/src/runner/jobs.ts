@@ -77,7 +77,11 @@ export function nodeJob(invocation: Invocation, node: ManifestNode, task: NodeWo
   const runsOn = route.dialect === 'native' || route.inputs.length === 0 ? route.target : undefined
   return {
     info,
-    uses: [...new Set([writes, runsOn, ...route.inputs.map((input) => input.connection)].filter((name) => name !== undefined))],
+    uses: [
+      ...new Set(
+        [writes, runsOn, route.compute, ...route.inputs.map((input) => input.connection)].filter((name) => name !== undefined),
+      ),
+    ],
     writes,
     work: () =>
       task.work(routed).catch((error: unknown) => {

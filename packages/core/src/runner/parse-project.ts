@@ -92,6 +92,7 @@ export async function parseProject<Options extends CommandOptions>(
     outputOf,
     isStorage: (output) => connections.plugin(outputs.get(output)?.type ?? '')?.kind === 'storage',
     federation: project.config.dvt.federation,
+    pushdown: opening.options.pushdown,
   })
   const described = (output: string): ConnectionDefaults | undefined => outputs.get(output)
   return {

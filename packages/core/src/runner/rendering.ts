@@ -34,7 +34,8 @@ export async function renderQuery(
   const { venue, query } = await federationOf(invocation, routed)
   const { sql } = await invocation.runtime.compile(routed.node, venue)
   const wholeQuery = routed.route.materialized === 'f_table'
-  return { ...query(sql), sql, wholeQuery, incremental: venue.isIncremental ?? false }
+  const compute = routed.route.compute === undefined ? undefined : await invocation.connections.get(routed.route.compute)
+  return { ...query(sql), sql, wholeQuery, compute, incremental: venue.isIncremental ?? false }
 }
 
 export async function renderLaneNode(invocation: Invocation, routed: RoutedNode): Promise<LaneNode> {

@@ -63,7 +63,7 @@ function plannedNode(invocation: Invocation, { node: info, problems = [] }: Node
     unique_id: info.uniqueId,
     name: info.name,
     target: info.target ?? null,
-    path: plan?.wholeQuery ? 'whole_query' : (info.path ?? null),
+    path: plan?.wholeQuery && info.path !== 'remote_compute' ? 'whole_query' : (info.path ?? null),
     why: route ? [route.why, plan?.why].filter(Boolean).join('; ') : copied ? `it is copied to '${info.target}'` : null,
     ...(plan?.wholeQuery && { sql: plan.wholeQuery }),
     dialect: route ? dialectOf(invocation, route) : copied ? 'duckdb' : null,

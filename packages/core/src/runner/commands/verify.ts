@@ -15,9 +15,10 @@ async function compare(invocation: Invocation, routed: RoutedNode): Promise<Outc
   const { rows, missing, extra } = await invocation.lane.verify(await renderQuery(invocation, routed))
   if (missing + extra === 0)
     return { status: 'pass', failures: 0, rowsAffected: rows, message: `The same ${rows} rows both ways.` }
-  const message = `With pushdown, ${node.name} lacks ${missing} rows and has ${extra} others.`
-  const fix =
-    'If its sources did not change meanwhile, and its SQL gives the same rows each time, build it with --no-pushdown and report this.'
+  const message = `${route.compute ? `On '${route.compute}'` : 'With pushdown'}, ${node.name} lacks ${missing} rows and has ${extra} others.`
+  const fix = route.compute
+    ? `Check how the catalogs of '${route.compute}' read its columns, or remove compute.`
+    : 'If its sources did not change meanwhile, and its SQL gives the same rows each time, build it with --no-pushdown and report this.'
   return {
     status: 'fail',
     failures: missing + extra,

@@ -1,0 +1,130 @@
+import { type PrivateServer, privateServer, type TestDatabase, testServer } from '@dvt/test-engines'
+import { tpchQueries, tpchStatements, type TpchTable, tpchTables } from '@dvt/tpch'
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+
+import { copyProject, type TestProject } from './index.ts'
+
+const [postgres, mysql] = await Promise.all([testServer('postgres'), testServer('mysql')])
+const coordinator = await privateServer('trino', { args: ['-Dnode-scheduler.include-coordinator=false'] })
+const missing = coordinator.missing ?? postgres.missing ?? mysql.missing
+
+const sourceOf = (table: TpchTable) => (['customer', 'orders', 'lineitem'].includes(table) ? 'sales' : 'supply')
+
+describe.skipIf(missing)(
+  `compute on a Trino coordinator and a worker${missing ? ` (skipped: ${missing})` : ''}`,
+  { timeout: 900_000 },
+  () => {
+    let worker: PrivateServer
+    let sales: TestDatabase, supply: TestDatabase, marts: TestDatabase, lake: TestDatabase
+    let project: TestProject
+    const dvt = (line: string) => project.dvt(line, { SUPPLY_SCHEMA: supply.name })
+    const movement = (name: string) => project.results()[name]?.adapter_response.dvt
+    const revenueIn = async (database: TestDatabase) => (await database.rows('select * from revenue')).map(String).toSorted()
+    let local: string[]
+
+    async function addCatalog(name: string, connector: string, { profile }: TestDatabase, path = '') {
+      const url = `jdbc:${connector}://127.0.0.1:${String(profile['port'])}${path}`
+      const [user, password] = [profile['user'] ?? profile['username'], profile['password']].map(String)
+      await lake.sql(`create catalog ${name} using ${connector}
+      with ("connection-url" = '${url}', "connection-user" = '${user}', "connection-password" = '${password}')`)
+    }
+
+    beforeAll(async () => {
+      const discovery = `-Ddiscovery.uri=http://127.0.0.1:${coordinator.running().port}`
+      worker = await privateServer('trino', { args: ['-Dcoordinator=false', discovery] })
+      ;[sales, marts, supply] = await Promise.all([postgres.createDatabase(), postgres.createDatabase(), mysql.createDatabase()])
+      for (const table of tpchTables) {
+        await { sales, supply }[sourceOf(table)].sql([...tpchStatements(table, 0.002), ''].join(';\n'))
+      }
+      await sales.sql('create table prices (id integer, price numeric); insert into prices values (1, 1.5)')
+      lake = await coordinator.createDatabase()
+      await addCatalog('pg', 'postgresql', sales, `/${sales.name}`)
+      await addCatalog('pg_marts', 'postgresql', marts, `/${marts.name}`)
+      await addCatalog('my', 'mysql', supply)
+      project = copyProject('remote-compute', {
+        lake: { ...lake.profile, catalogs: { sales: 'pg', supply: 'my', marts: 'pg_marts' } },
+        sales: sales.profile,
+        supply: supply.profile,
+        marts: marts.profile,
+        unlisted: sales.profile,
+      })
+    }, 900_000)
+
+    afterAll(async () => {
+      await Promise.all([coordinator.stop(), worker?.stop()])
+      project?.remove()
+      await Promise.all([sales, supply, marts].map((database) => database?.drop()))
+    })
+
+    it('is computed in DuckDB under --no-pushdown', async () => {
+      const { code, output } = await dvt('run -s revenue --no-pushdown --target marts')
+      expect(code, output).toBe(0)
+      expect(movement('revenue')).toMatchObject({ path: 'extraction', extractions: { length: 3 } })
+      local = await revenueIn(marts)
+      expect(local.length).toBeGreaterThan(50)
+    })
+
+    it("joins Postgres and MySQL into Iceberg with the local path's rows, and none passes through dvt", async () => {
+      const { code, output } = await dvt('run -s revenue')
+      expect(code, output).toBe(0)
+      expect(movement('revenue')).toEqual({ path: 'remote_compute', route: null, extractions: [] })
+      expect(await revenueIn(lake)).toEqual(local)
+      expect(await lake.rows('select coordinator from system.runtime.nodes order by 1')).toEqual([['false'], ['true']])
+    })
+
+    it('writes to a target that is another of its catalogs, which keeps its table', async () => {
+      await marts.sql('delete from revenue; create index kept on revenue (nation)')
+      const { code, output } = await dvt('run -s revenue --target marts')
+      expect(code, output).toBe(0)
+      expect(movement('revenue')).toEqual({ path: 'remote_compute', route: null, extractions: [] })
+      expect(await revenueIn(marts)).toEqual(local)
+      expect(await marts.sql("select indexname from pg_indexes where tablename = 'revenue'")).toBe('kept')
+    })
+
+    it('streams the result to a target that has no catalog', async () => {
+      const { code, output } = await dvt('run -s revenue --target unlisted')
+      expect(code, output).toBe(0)
+      expect(movement('revenue')).toMatchObject({
+        route: 'binary_copy',
+        extractions: [{ connection: 'lake', rows: local.length }],
+      })
+      expect(await revenueIn(sales)).toEqual(local)
+    })
+
+    it("computes only an incremental model's new rows", async () => {
+      await dvt('run -s latest_orders --target marts')
+      await sales.sql("insert into orders (o_orderkey, o_orderdate) values (-1, '2031-03-04')")
+      const { code, output } = await dvt('run -s latest_orders --target marts')
+      const rows = (database: TestDatabase, table: string) =>
+        database.rows(`select o_orderkey, o_orderdate from ${table} where o_orderkey < 100 order by 1`)
+      expect(code, output).toBe(0)
+      expect(movement('latest_orders')?.extractions.at(-1)).toMatchObject({ connection: 'lake', rows: 2 })
+      expect(await rows(marts, 'latest_orders')).toEqual(await rows(sales, 'orders'))
+      await sales.sql('delete from orders where o_orderkey = -1')
+    })
+
+    it('plans DVT040, with the reason, for what the cluster cannot do', async () => {
+      const { code, stdout } = await dvt('plan --json -s refused revenue')
+      const nodes: { name: string }[] = JSON.parse(stdout).nodes
+      const refused = (reason: string) => ({ errors: [{ code: 'DVT040', message: expect.stringContaining(reason) }] })
+      expect(code).toBe(1)
+      expect(Object.fromEntries(nodes.map((node) => [node.name, node]))).toMatchObject({
+        hidden_column: refused('does not show the column price'),
+        no_catalog: refused("no catalog for public.orders on 'unlisted'"),
+        not_a_cluster: refused('a postgres connection'),
+        untranslatable: refused('median'),
+        revenue: { path: 'remote_compute', extractions: [], load: null, errors: [] },
+      })
+    })
+
+    it("gives the local path's rows for the TPC-H queries", async () => {
+      const queries = tpchQueries((table) => `{{ source('${sourceOf(table)}', '${table}') }}`)
+      for (const [index, sql] of queries.entries()) project.write(`models/tpch/q${index + 1}.sql`, sql)
+      const { output } = await dvt('verify -s tpch')
+      const verified = Object.values(project.results()).filter(
+        ({ status, message }) => status === 'pass' && !message?.includes(' 0 rows'),
+      )
+      expect(verified.length, output).toBe(22)
+    })
+  },
+)
