@@ -90,10 +90,12 @@ export function standardAggregates(spelling: NumberSpelling, extreme: (value: Sq
       case 'sum':
         return summable ? apply('SUM', sql) : undefined
       case 'avg': {
-        // An engine's own AVG stops at some number of decimals. DuckDB divides the sum, as a double, by the count.
-        const sum = { sql: apply('SUM', sql), type: type.kind === 'decimal' ? { ...type, precision: 38 } : type }
-        const dividend = summable ? exactToDouble(sum, spelling) : undefined
-        return dividend && `(${dividend} / ${spelling.double(`NULLIF(${apply('COUNT', sql)}, 0)`)})`
+        // An engine's own AVG stops at some number of decimals. DuckDB rounds once, dividing the unscaled sum by the scaled count.
+        const unit = scaleOf(type) > 0 ? ` * 1${'0'.repeat(scaleOf(type))}.0` : ''
+        const [sum, count] = [apply('SUM', sql), `NULLIF(${apply('COUNT', sql)}, 0)`].map((part) =>
+          spelling.double(`(${part}${unit})`),
+        )
+        return summable ? `(${sum} / ${count})` : undefined
       }
       case 'min':
       case 'max':

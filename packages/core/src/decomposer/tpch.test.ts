@@ -2,7 +2,7 @@ import { tpchQueries, tpchStatements, type TpchTable, tpchTables } from '@dvt/tp
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 import { type Bench, type Engine, missingEngine, openBench } from './testing/engines.ts'
-import { openReference, type Reference } from './testing/reference.ts'
+import { openReference, type Reference, rounded } from './testing/reference.ts'
 
 const scale = 0.002
 const missing = await missingEngine('postgres', 'mysql')
@@ -34,14 +34,14 @@ describe.skipIf(missing)(missing ?? 'the 22 TPC-H queries', () => {
   it.each(queries)("query $number gives DuckDB's rows split over two engines, and whole on each", async ({ sql }) => {
     const tables = tpchTables.filter((table) => new RegExp(`\\b${table}\\b`).test(sql))
     const on = (home: (table: TpchTable) => Engine) => tables.map((table) => home(table).input(table))
-    const expected = await reference.rows(sql)
+    const expected = rounded(await reference.rows(sql))
     expect(expected[0]?.[0]).toEqual(expect.any(String))
 
     const split = await bench.run(
       sql,
       on((table) => (onMysqlWhenSplit.has(table) ? mysql : postgres)),
     )
-    expect(split.rows).toEqual(expected)
+    expect(rounded(split.rows)).toEqual(expected)
 
     for (const engine of [postgres, mysql]) {
       const { rows, whole, moved, notes } = await bench.run(
@@ -55,7 +55,7 @@ describe.skipIf(missing)(missing ?? 'the 22 TPC-H queries', () => {
         notes: [],
         moved: expected.length,
       })
-      expect(rows).toEqual(expected)
+      expect(rounded(rows)).toEqual(expected)
     }
   })
 })

@@ -24,7 +24,9 @@ export function sorted(rows: readonly Row[]) {
   return rows.map((row) => JSON.stringify(row)).toSorted()
 }
 
-/** A sum of floats depends on the order of its rows, so long fractions are cut to twelve digits. */
+/** DuckDB's own average differs in its last digit when a sum is asked for beside it, so long fractions are cut to twelve digits. */
 export function rounded(rows: readonly Row[]) {
-  return rows.map((row) => row.map((value) => (value && /^-?\d+\.\d{8,}$/.test(value) ? Number(value).toPrecision(12) : value)))
+  return rows.map((row) =>
+    row.map((value) => (value && /^-?\d+\.\d{8,}$/.test(value) ? String(Number(Number(value).toPrecision(12))) : value)),
+  )
 }
