@@ -1,0 +1,87 @@
+import { createReadStream, createWriteStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
+
+import { type CatalogColumn, duckdbType, type LogicalType } from '@dvt/adapter-sdk'
+
+import { fromText, quoteText } from '../../compute/duckdb-sql.ts'
+import type { Job } from '../../lane/job.ts'
+import { columnNamed } from '../../loading/schema-change.ts'
+import { parseMembers } from '../json-text.ts'
+import { mapLeaves } from '../leaves.ts'
+import { jsonObjects } from '../read-own-text.ts'
+import { unitedColumns } from '../read-parquet.ts'
+import { fileColumn, type Reader } from '../table.ts'
+import type { LocalCopies } from '../transfer.ts'
+import { type Decoding, decoding } from './decoding.ts'
+import { avroLibrary } from './library.ts'
+
+function fromLeaf(text: string, type: LogicalType): string {
+  const count = `CAST(${text} AS BIGINT)`
+  switch (type.kind) {
+    case 'date':
+      return `(DATE '1970-01-01' + CAST(${text} AS INTEGER))`
+    case 'time':
+      return `CASE WHEN ${count} = 86400000000 THEN TIME '24:00:00' ELSE CAST(make_timestamp(${count}) AS TIME) END`
+    case 'timestamp':
+      return type.nanoseconds ? `make_timestamp_ns(${count})` : `make_timestamp(${count})`
+    case 'timestamptz':
+      return `make_timestamptz(${count})`
+    default:
+      return fromText(text, type)
+  }
+}
+
+async function headerOf(path: string): Promise<Decoding & { readonly columns: readonly CatalogColumn[]; readonly sync: Buffer }> {
+  const { avro } = await avroLibrary()
+  const header = avro.extractFileHeader(path) as { readonly meta: Record<string, unknown>; readonly sync: Buffer } | null
+  if (!header) throw new Error('it has no Avro header')
+  const row = decoding(header.meta['avro.schema'] as Parameters<typeof decoding>[0])
+  if (row.type.kind !== 'struct') throw new Error('its rows are not records')
+  return { ...row, sync: header.sync, columns: row.type.fields.map((field) => ({ ...field, nativeType: duckdbType(field.type) })) }
+}
+
+/** The JSON lines of a file's rows. */
+async function* linesOf(path: string): AsyncGenerator<string> {
+  const [{ avro, typeFor }, { uncompress }, { decode, sync }] = await Promise.all([avroLibrary(), import('snappyjs'), headerOf(path)])
+  // A Snappy block ends in a checksum of four bytes.
+  const snappy = (block: Buffer, done: (error: unknown, data?: Buffer) => void): void => {
+    Promise.resolve(block).then((bytes) => uncompress(bytes.subarray(0, -4))).then((data) => done(null, data), done)
+  }
+  const codecs = { ...avro.streams.BlockDecoder.defaultCodecs(), snappy }
+  const decoder = new avro.streams.BlockDecoder({ codecs, parseHook: typeFor })
+  let tail = Buffer.alloc(0)
+  const file = createReadStream(path).on('error', (error) => decoder.destroy(error))
+  file.on('data', (chunk) => (tail = Buffer.concat([tail, (chunk as Buffer).subarray(-sync.length)]).subarray(-sync.length)))
+  try {
+    for await (const record of file.pipe(decoder)) yield `${JSON.stringify({ file: path, row: decode(record as never) })}\n`
+  } finally {
+    file.destroy()
+  }
+  // avsc takes a file that was cut short for one that has ended.
+  if (!tail.equals(sync)) throw new Error('it ends in the middle of a block')
+}
+
+export function avroReader(copies: LocalCopies, { workspace, signal }: Job): Reader {
+  const columnsOf = async (paths: readonly string[]): Promise<CatalogColumn[]> =>
+    unitedColumns(await Promise.all(paths.map(async (path) => (await headerOf(path)).columns)))
+  return {
+    describe: async (files) => columnsOf(await copies.paths(files)),
+    async scan(files, columns) {
+      const paths = await copies.paths(files)
+      const fields = (await columnsOf(paths)).filter(({ name }) => columnNamed(columns, name))
+      const lines = workspace.file('jsonl')
+      async function* allLines(): AsyncGenerator<string> {
+        for (const path of paths) yield* linesOf(path)
+      }
+      await pipeline(allLines(), createWriteStream(lines, { mode: 0o600 }), { signal })
+      const row = fields.length > 0 ? parseMembers(`json -> 'row'`, fields) : 'NULL'
+      return {
+        from: `(SELECT json ->> 'file' AS ${fileColumn}, ${row} AS dvt_row FROM ${jsonObjects([lines], 'newline_delimited')})`,
+        value({ name }) {
+          const field = columnNamed(fields, name)
+          return field ? mapLeaves(`struct_extract(dvt_row, ${quoteText(field.name)})`, field.type, fromLeaf) : 'NULL'
+        },
+      }
+    },
+  }
+}

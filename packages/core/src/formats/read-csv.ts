@@ -1,0 +1,71 @@
+import { type CatalogColumn, duckdbType, DvtError } from '@dvt/adapter-sdk'
+
+import { stagedType } from '../compute/decoding.ts'
+import { quoteName, quoteText } from '../compute/duckdb-sql.ts'
+import { losslessType } from '../csv/lossless-type.ts'
+import { columnShapes } from '../csv/shapes.ts'
+import { readTextTable, type TextTable } from '../csv/text-table.ts'
+import type { Job } from '../lane/job.ts'
+import type { FileSettings } from './location.ts'
+import { type DataFile, fileColumn, type Reader } from './table.ts'
+import type { LocalCopies } from './transfer.ts'
+
+/** CSV that a person or another program wrote. Each file is read as a seed is, and their columns are matched by name. */
+export function csvReader(copies: LocalCopies, { delimiter, encoding }: FileSettings, job: Job): Reader {
+  const tables = new Map<string, TextTable>()
+  const given = { delimiter: delimiter ?? undefined, encoding: encoding ?? undefined }
+
+  async function united(files: readonly DataFile[]): Promise<Pick<TextTable, 'from' | 'names'>> {
+    const paths = await copies.paths(files)
+    const selects: string[] = []
+    const names = new Map<string, string>()
+    for (const [index, { key }] of files.entries()) {
+      const csv = { path: paths[index] ?? '', file: copies.store.address(key), ...given }
+      const table = tables.get(key) ?? (await job.workspace.branch((branch) => readTextTable(branch, csv, branch.table('cells'))))
+      if (!tables.has(key)) for (const warning of table.warnings) job.emit({ kind: 'warning', warning })
+      tables.set(key, table)
+      if (index > 0 && !table.names.some((name) => names.has(name.toLowerCase()))) {
+        const message = `${csv.file} has none of the columns of the source's other files.`
+        throw new DvtError({ code: 'DVT053', message, fix: 'Give each file a header, or narrow the identifier with a glob.' })
+      }
+      for (const name of table.names) if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name)
+      selects.push(`SELECT *, ${quoteText(csv.path)} AS ${fileColumn} FROM ${table.from}`)
+    }
+    return { from: unionByName(selects), names: [...names.values()] }
+  }
+
+  return {
+    async describe(files) {
+      const table = await united(files)
+      const place = { file: copies.store.address(files[0]?.key ?? '') }
+      return job.workspace.branch(async (branch) => {
+        const shapes = await columnShapes(branch, table)
+        const columns: CatalogColumn[] = []
+        for (const [index, name] of table.names.entries()) {
+          const { type, doubt } = await losslessType(branch, table.from, name, shapes[index] ?? new Map())
+          if (doubt) job.emit({ kind: 'warning', warning: { ...doubt, place } })
+          columns.push({ name, type, nativeType: duckdbType(type) })
+        }
+        return columns
+      })
+    },
+    async scan(files) {
+      const { from, names } = await united(files)
+      return {
+        from,
+        value(column) {
+          if (!names.some((name) => name.toLowerCase() === column.name.toLowerCase())) return 'NULL'
+          const cell = quoteName(column.name)
+          return stagedType(column).kind === 'text' ? cell : `CASE WHEN lower(trim(${cell})) NOT IN ('', 'null') THEN trim(${cell}) END`
+        },
+      }
+    },
+  }
+}
+
+/** Balanced, since DuckDB limits how deep a query may nest. */
+function unionByName(selects: readonly string[]): string {
+  if (selects.length === 1) return `(${selects.join()})`
+  const half = selects.length >> 1
+  return `(${unionByName(selects.slice(0, half))} UNION ALL BY NAME ${unionByName(selects.slice(half))})`
+}
