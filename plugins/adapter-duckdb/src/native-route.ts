@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from '@duckdb/node-api'
 import { duckdbDialect } from '@dvt/adapter-kit'
-import type { LoadRoute } from '@dvt/adapter-sdk'
+import { type Column, type LoadRoute, quoteText } from '@dvt/adapter-sdk'
 
 import type { DuckdbProfile } from './profile.ts'
 
@@ -17,5 +17,17 @@ export const nativeRoute: LoadRoute<DuckdbProfile> = {
       return inserted
     })
     return inserted
+  },
+  inPlace: {
+    accepts: ({ source, columns }) => source.type === 'filesystem' && columns.every(({ refuses = [] }) => refuses.length === 0),
+    async load({ profile, connection, staging, columns, source }) {
+      const table = duckdbDialect.relation({ ...staging, database: staging.database ?? profile.database })
+      const list = (named: readonly Column[]): string => named.map(({ name }) => duckdbDialect.names.quote(name)).join(', ')
+      // DuckDB takes `*`, `?` and `[` in a path as a pattern.
+      const paths = source.files.map(({ address }) => quoteText(address.replace(/[*?[]/g, '[$&]')))
+      const from = `read_parquet([${paths.join(', ')}], hive_partitioning = false, union_by_name = true)`
+      const { rowsAffected } = await connection.query(`INSERT INTO ${table} (${list(columns)}) SELECT ${list(source.columns)} FROM ${from}`)
+      return rowsAffected ?? 0
+    },
   },
 }

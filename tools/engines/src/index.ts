@@ -11,3 +11,4 @@ export {
   testServer,
 } from './test-server.ts'
 export { default as ownServers } from './global-setup.ts'
+export { type GcsStandIn, gcsStandIn } from './gcs-stand-in.ts'

@@ -3,7 +3,7 @@ import { type Diagnostic, DvtError } from '@dvt/adapter-sdk'
 import { csvDiagnostic, type CsvFile, encodingFix, readablePath } from './csv-file.ts'
 import { csvOptions, type Layout, sniffLayout } from './layout.ts'
 import type { Scratch } from './scratch.ts'
-import { quoteText } from './sql-text.ts'
+import { quoteText } from '../compute/duckdb-sql.ts'
 
 export interface Cells {
   readonly layout: Layout
@@ -31,13 +31,13 @@ export async function readCells(
     const options = `${csvOptions}, ${shape}, ${nulls}, max_line_size = ${maxLineBytes}, buffer_size = ${2 * maxLineBytes}${lenience}`
     const from = (more: string): string => `from read_csv(${quoteText(path)}, ${options}${more})`
     try {
-      await scratch.run(`create temp table ${table} as ${from('')}`)
+      await scratch.run(`create table ${table} as ${from('')}`)
     } catch (cause) {
       // The parallel reader fails on cells that hold CSV-like lines. The serial one does not, but silently drops a row whose quote
       // is never closed, unless it is not strict; so the two serial readings must agree.
       const openQuote = /unterminated quote/.test(String(cause))
       if (openQuote && lenience !== '') throw cause
-      await scratch.run(`create temp table ${table} as ${from(', parallel = false')}`)
+      await scratch.run(`create table ${table} as ${from(', parallel = false')}`)
       if (!openQuote) return
       const agree = `select count(*) = (select count(*) from ${table}) ${from(', parallel = false, strict_mode = false')}`
       if ((await scratch.rows(agree).catch(() => []))[0]?.[0] !== 'true') throw cause

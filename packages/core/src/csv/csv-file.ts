@@ -1,4 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs'
+import { Duplex } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { TextDecoderStream } from 'node:stream/web'
 
@@ -26,7 +27,7 @@ export const encodingFix = "Save it as UTF-8, or set `encoding` to the one it ha
 
 /** A path for `read_csv`, which reads few encodings and takes `*`, `?` and `[` as a pattern. */
 export async function readablePath(scratch: Scratch, csv: CsvFile): Promise<string> {
-  const path = csv.encoding === undefined ? csv.path : await recode(csv, csv.encoding, await scratch.file('csv'))
+  const path = csv.encoding === undefined ? csv.path : await recode(csv, csv.encoding, scratch.file('csv'))
   return path.replace(/[*?[]/g, '[$&]')
 }
 
@@ -34,7 +35,7 @@ async function recode(csv: CsvFile, encoding: string, copy: string): Promise<str
   try {
     await pipeline(
       createReadStream(csv.path),
-      new TextDecoderStream(encoding, { fatal: true }),
+      Duplex.fromWeb(new TextDecoderStream(encoding, { fatal: true })),
       createWriteStream(copy, { mode: 0o600 }),
     )
     return copy

@@ -1,5 +1,5 @@
 import type { Scratch } from './scratch.ts'
-import { quoteText } from './sql-text.ts'
+import { quoteText } from '../compute/duckdb-sql.ts'
 
 export interface Layout {
   readonly delimiter: string

@@ -5,5 +5,5 @@ export interface Scratch {
   run(sql: string): Promise<unknown>
   rows(sql: string): Promise<readonly Row[]>
   /** A new path, removed with the node's other files. */
-  file(extension: string): Promise<string>
+  file(extension: string): string
 }

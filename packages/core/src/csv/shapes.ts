@@ -1,5 +1,5 @@
 import type { Scratch } from './scratch.ts'
-import { quoteText } from './sql-text.ts'
+import { quoteText } from '../compute/duckdb-sql.ts'
 import type { TextTable } from './text-table.ts'
 
 const day = String.raw`\d{4}-\d\d?-\d\d?`
@@ -43,7 +43,7 @@ export type Shape = keyof typeof shapes
 export type ColumnShapes = ReadonlyMap<Shape, string>
 
 /** One pass over every value, never a sample. */
-export async function columnShapes(scratch: Scratch, table: TextTable): Promise<readonly ColumnShapes[]> {
+export async function columnShapes(scratch: Scratch, table: Pick<TextTable, 'from' | 'names'>): Promise<readonly ColumnShapes[]> {
   const names = Object.keys(shapes) as readonly Shape[]
   const cases = names.map((name, index) => `when ${shapes[name]} then ${index}`).join(' ')
   const shape = `case ${cases} else ${names.indexOf('text')} end`

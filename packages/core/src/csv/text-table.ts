@@ -4,7 +4,7 @@ import { cellName, readCells, titleOrColumn } from './cells.ts'
 import { csvDiagnostic, type CsvFile } from './csv-file.ts'
 import { maxTitleLines } from './layout.ts'
 import type { Scratch } from './scratch.ts'
-import { quoteName } from './sql-text.ts'
+import { quoteName } from '../compute/duckdb-sql.ts'
 
 /** A CSV file's rows, every value as it was written. An unquoted empty cell is NULL. */
 export interface TextTable {
@@ -20,7 +20,7 @@ export interface TextTable {
 
 const isFilled = (cell: string | null): boolean => cell !== null && cell.trim() !== ''
 
-/** `table` names the temporary table that holds the text. */
+/** `table` names the table that holds the text. */
 export async function readTextTable(scratch: Scratch, csv: CsvFile, table: string): Promise<TextTable> {
   const { layout, warnings } = await readCells(scratch, csv, table)
   const top = await scratch.rows(`from ${table} order by rowid limit ${maxTitleLines + 1}`)

@@ -8,7 +8,7 @@ import type { Destination, Write } from '../loading/destination.ts'
 import { refuseAltered } from '../loading/refusals.ts'
 import { withTargetLock } from '../loading/target-lock.ts'
 import { deltaWriter } from './delta/writer.ts'
-import { findModel } from './find-table.ts'
+import { modelExists } from './find-table.ts'
 import { folderWriter } from './folder-writer.ts'
 import { type FileSettings, fileSettings, type Location, modelLocation } from './location.ts'
 import { outgoing } from './stored-types.ts'
@@ -32,9 +32,9 @@ export interface TableWriter {
   publish(batch: Pick<Batch, 'table' | 'rows'>, shape: Shape, write: Write): Promise<void>
 }
 
-export async function hasFiles({ target, config }: Build, handle: StorageHandle, job: Job): Promise<boolean> {
+export async function hasFiles({ target, config }: Build, handle: StorageHandle): Promise<boolean> {
   const location = modelLocation(handle, target.relation, fileSettings(config))
-  return (await findModel(await handle.store('read'), location, job)) !== undefined
+  return modelExists(await handle.store('read'), location)
 }
 
 export async function withFileDestination<T>(build: Build, handle: StorageHandle, job: Job, work: (destination: Destination) => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import { DvtError, type FileStore, type RelationName, type StoredFile } from '@d
 
 import type { StorageHandle } from '../connections/index.ts'
 import type { Job } from '../lane/job.ts'
+import { logFolder } from './delta/actions.ts'
 import { deltaTable, readSnapshot } from './delta/snapshot.ts'
 import { interruptedSwap } from './folder-swap.ts'
 import { type FileSettings, formatOfName, keyWithin, type Location, relationPath } from './location.ts'
@@ -15,6 +16,12 @@ import { listFiles } from './transfer.ts'
 function holdings(store: FileStore, place: Place): Promise<Holdings> {
   const aside = store.localPath && !place.isFile ? interruptedSwap(store.localPath(place.key)) : undefined
   return holdingsOf(store, aside ? { ...place, key: posix.join(posix.dirname(place.key), aside) } : place)
+}
+
+export async function modelExists(store: FileStore, location: Location): Promise<boolean> {
+  if (location.format !== 'delta') return (await holdings(store, location)).live !== undefined
+  for await (const { key } of store.list(logFolder(location.key))) if (/\d{20}\.(?:json|checkpoint.*)$/.test(key)) return true
+  return false
 }
 
 /** What a model last wrote, if anything. */

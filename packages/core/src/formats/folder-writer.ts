@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { posix } from 'node:path'
 
-import { DvtError, storageError } from '@dvt/adapter-sdk'
+import { DvtError, type PublishMethod, storageError } from '@dvt/adapter-sdk'
 
 import { stopIfCancelled } from '../compute/failures.ts'
 import type { Write } from '../loading/destination.ts'
@@ -57,15 +57,17 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
       .catch((error: unknown) => Promise.reject(error instanceof DvtError ? new DvtError({ code: error.code, message: error.message, fix: 'The new rows are in place. The next run removes the old files.', cause: error }) : error))
   }
 
-  return {
-    table,
-    method(shape, write) {
+  function method(shape: Shape, write: Write): PublishMethod {
       if ([...present.keys()].some((name) => name.startsWith('_delta_log/'))) throw notOurs(`${store.address(key)} holds a Delta table, and the model's format is ${shape.format}.`)
       const name = fixedName(shape)
       if (present.has(name) && !ours.has(name)) throw notOurs(`${store.address(base + name)} exists, and dvt did not write it.`)
       const oneFile = shape.partitionBy.length === 0 && (addsFiles(shape, write) || [...ours].every((own) => own === name))
       return oneFile ? 'single-statement' : swappable ? 'rename-swap' : 'non_atomic'
-    },
+    }
+
+  return {
+    table,
+    method,
     async publish(batch, shape, write) {
       if (shape.format === 'delta') throw new Error('A Delta table has a writer of its own.')
       const adding = addsFiles(shape, write)
@@ -90,7 +92,7 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
       const next = { format, delimiter, columns, partitionBy: shape.partitionBy, rows, files: [...kept.files, ...added.map(({ name, bytes }) => ({ name, bytes }))] }
       stopIfCancelled(job.signal)
       // Someone may have put a file there while the model ran.
-      if (folder && this.method(shape, write) === 'rename-swap' && (await holdsOnly(folder, ours)))
+      if (folder && method(shape, write) === 'rename-swap' && (await holdsOnly(folder, ours)))
         await swapFolder(folder, { kept: kept.files.map(({ name }) => name), added, manifest: manifestText({ current: next }) }).catch(onDisk)
       else await oneByOne(added, next)
     },

@@ -1,4 +1,4 @@
-import type { Column } from '@dvt/adapter-sdk'
+import type { Column, SourceFiles } from '@dvt/adapter-sdk'
 
 import type { Batch } from '../compute/evaluate.ts'
 import type { OnSchemaChange } from '../incremental/settings.ts'
@@ -20,6 +20,8 @@ export interface Destination {
   plan(columns: readonly Column[], write: Write): Promise<PlannedLoad>
   /** Leaves the target with its old rows or its new ones. An error is `transient` only if the rows cannot have been published. */
   load(batch: Batch, write: Write): Promise<Omit<NodeOutcome, 'extractions'>>
+  /** Whether the load route will fetch these files itself. Left out where it never does. */
+  readonly acceptsFiles?: (columns: readonly Column[], source: SourceFiles) => boolean
   /** Replaces the rows with those that a source computes. Left out where every row must pass through DuckDB. */
   readonly loadFeed?: (feed: Feed) => Promise<Omit<NodeOutcome, 'extractions'>>
 }

@@ -99,6 +99,12 @@ export async function engineDestination({ handle, session, build, helpers }: Eng
       }
       return published(action, batch.rows)
     },
+    acceptsFiles:
+      route.inPlace &&
+      ((offered, source) => {
+        const columns = outgoingColumns(offered, [], build.columnTypes, dialect).map(({ column }) => column)
+        return route.inPlace?.accepts({ profile: handle.profile, source, columns }) === true
+      }),
     async loadFeed(feed) {
       const { action, columns } = await decide(feed.columns, { kind: 'replace', key: [] }, () => Promise.resolve(false))
       job.run.leftovers.making(helpers)

@@ -1,6 +1,5 @@
 import type { Job } from '../lane/job.ts'
 import type { Build } from '../lane/requests.ts'
-import { filesUnsupported } from '../planner/open-source.ts'
 import type { Destination } from './destination.ts'
 import { engineDestination } from './engine-destination.ts'
 import { findExisting } from './existing.ts'
@@ -26,17 +25,18 @@ export async function withDestination<T>(build: Build, job: Job, work: (destinat
       )
     }
     case 'storage':
-      throw filesUnsupported(handle.name)
+      return (await import('../formats/file-destination.ts')).withFileDestination(build, handle, job, work)
   }
 }
 
-export async function hasTable({ target: { connection: handle, relation } }: Build): Promise<boolean> {
+export async function hasTable(build: Build): Promise<boolean> {
+  const { connection: handle, relation } = build.target
   switch (handle.kind) {
     case 'engine': {
       const existing = await handle.use('read', (session) => findExisting(relation, handle.adapter.dialect.names, session))
       return existing?.relation.kind === 'table'
     }
     case 'storage':
-      throw filesUnsupported(handle.name)
+      return (await import('../formats/file-destination.ts')).hasFiles(build, handle)
   }
 }

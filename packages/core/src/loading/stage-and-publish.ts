@@ -104,7 +104,7 @@ async function send(batch: Batch, { handle, session, route, request, columns: ou
   requireAgreement({ computed: batch.rows, sent: taken(), acknowledged })
 }
 
-function requireAgreement(counts: Readonly<Record<string, number>>): void {
+export function requireAgreement(counts: Readonly<Record<string, number>>): void {
   if (new Set(Object.values(counts)).size === 1) return
   const found = Object.entries(counts).map(([step, count]) => `${count} ${step}`)
   throw new DvtError({

@@ -11,6 +11,7 @@ import type { NodeOutcome, NodePlan } from '../lane/results.ts'
 import type { Destination } from '../loading/destination.ts'
 import { feedOf, staysInPlace } from '../loading/feeds.ts'
 import { withDestination } from '../loading/open-destination.ts'
+import { inPlaceFeed } from './in-place.ts'
 import { openSource } from './open-source.ts'
 import { missingRelation, missingSources, planQuery } from './query-plan.ts'
 import { sourcesFor } from './remote-compute.ts'
@@ -66,6 +67,8 @@ export async function runNode(node: LaneNode, job: Job): Promise<NodeOutcome> {
     // What can be refused without rows is refused before they are extracted.
     if (query.columns && query.reads.length > 0) await destination.plan(query.columns, write)
     const { loadFeed } = destination
+    const files = await inPlaceFeed(node, query, write, destination, job)
+    if (files && loadFeed) return { ...(await loadFeed(files)), extractions: [] }
     const { whole } = chooseWholeQuery(node, query)
     const fed =
       whole &&
@@ -111,6 +114,8 @@ export async function planNode(node: LaneNode, started: Job): Promise<NodePlan> 
         why,
         ...(whole && { wholeQuery: whole.sql, extractions: inPlace ? [] : [whole.extraction], keptLocal: [] }),
       }
+      const files = await inPlaceFeed(node, query, write, destination, job)
+      if (files) plan = { ...plan, why: files.why, extractions: [] }
       const load = await destination.plan(query.columns ?? [], write)
       // Where nothing moves there is no load, but a publish that is not atomic must still be told.
       plan = { ...plan, load: inPlace && load.publish !== 'non_atomic' ? null : load }

@@ -1,5 +1,3 @@
-import { DvtError } from '@dvt/adapter-sdk'
-
 import { cachedSource } from '../cache/cached-source.ts'
 import type { Job } from '../lane/job.ts'
 import type { Input } from '../lane/requests.ts'
@@ -14,11 +12,6 @@ export async function openSource(input: Input, job: Job): Promise<Source> {
       return input.cache && job.run.options.cache !== false ? cachedSource(source, input.cache, job) : source
     }
     case 'storage':
-      throw filesUnsupported(connection.name)
+      return (await import('../formats/file-source.ts')).fileSource(input, connection, job)
   }
-}
-
-export function filesUnsupported(connection: string): DvtError {
-  const message = `Connection '${connection}' holds files, which this version cannot read or write.`
-  return new DvtError({ code: 'DVT030', message, fix: 'Use an output whose type is a database.', place: { connection } })
 }

@@ -1,4 +1,4 @@
-import type { Dialect, SourceColumn, TextValue } from '@dvt/adapter-sdk'
+import type { Dialect, SourceColumn, SourceFiles, TextValue } from '@dvt/adapter-sdk'
 
 import type { Ingested, Ingestion } from '../compute/ingest.ts'
 import type { EngineHandle } from '../connections/index.ts'
@@ -34,6 +34,8 @@ export interface Source {
   readonly dialect?: Pick<Dialect, 'condition'>
   /** Left out for files and cached tables. */
   readonly engine?: SourceEngine
+  /** The Parquet files that hold these columns just as they are read, if there are such. Left out for tables. */
+  readonly asTheyAre?: (columns: readonly SourceColumn[]) => Promise<{ source: SourceFiles; rows: number } | undefined>
   estimateRows?(): Promise<number | undefined>
   /** The same source, with those of `columns` that were `unsettled` given their types. */
   settle(columns: readonly SourceColumn[]): Promise<Source>

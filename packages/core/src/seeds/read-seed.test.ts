@@ -15,11 +15,11 @@ afterAll(() => rmSync(folder, { recursive: true }))
 
 async function read(content: string | Buffer, { declared = {}, ...options }: Record<string, unknown> = {}) {
   const connection = await duckdb.connect()
-  await connection.run(`set TimeZone = 'UTC'`)
-  const file = async (extension: string) => join(folder, `${randomUUID()}.${extension}`)
+  await connection.run(`set TimeZone = 'UTC'; attach or replace ':memory:' as scratch; use scratch`)
+  const file = (extension: string) => join(folder, `${randomUUID()}.${extension}`)
   const rows = async (sql: string) =>
     (await connection.runAndReadAll(`select columns(*)::varchar from (${sql})`)).getRows() as string[][]
-  const path = await file('csv')
+  const path = file('csv')
   writeFileSync(path, content)
   const scratch = { run: (sql: string) => connection.run(sql), rows, file }
   const seed = await readSeed(scratch, { path, file: 'seeds/a.csv', ...options }, new Map(Object.entries(declared as object)))

@@ -1,0 +1,93 @@
+import { readFileSync, renameSync } from 'node:fs'
+
+import { fileFormats } from '@dvt/adapter-sdk'
+import { expect, it } from 'vitest'
+
+import { Lake } from './testing/lake.ts'
+
+const lake = await Lake.open()
+const ids = async (on: Lake, name: string) => (await on.rows(`select id from built.${name} order by id`)).join(' ')
+const numbers = (from: number, to: number) => `select range as id, range % 3 as part from range(${from}, ${to})`
+
+it.each(fileFormats)('partitions %s, prunes it, and appends to it by a watermark', async (format) => {
+  const name = `parts_${format}`
+  const config = { format, partition_by: 'city', watermark_column: 'id', compression: format === 'avro' ? 'none' : 'gzip' }
+  const cities = (count: number) => `from (values (1, 'a/b=c é%20'), (2, null), (3, '007'), (4, '007')) t(id, city) where id <= ${count}`
+  for (const count of [0, 3, 4, 4]) await lake.build(name, cities(count), config, 'f_incremental')
+  expect(await lake.rows(`from built.${name} order by id`)).toEqual(await lake.rows(cities(4)))
+  expect([await lake.rows(`select id from lake.${name} where city is null`), lake.filesRead]).toEqual([[['2']], '1 of 4'])
+})
+
+it.each(['csv', 'delta'])('adds and widens columns of %s, and never narrows them', async (format) => {
+  const config = { format, on_schema_change: 'append_new_columns' }
+  for (const sql of ['select 1 as id', `select 'x' as note, 2.5 as id`, 'select 3 as id']) await lake.build(`drift_${format}`, sql, config, 'incremental')
+  expect((await lake.rows(`from built.drift_${format} order by id`)).join(' ')).toBe('1.0, 2.5,x 3.0,')
+  await expect(lake.build(`drift_${format}`, `select 'a' as id`, config, 'incremental')).rejects.toMatchObject({ code: 'DVT023' })
+})
+
+it('writes one file where the path names one, and NULL rows of one column survive', async () => {
+  await lake.build('one', `select unnest(['a', null, '']) as id`, { path: 'out/one.csv' })
+  expect(readFileSync(lake.store.address('out/one.csv'), 'utf8')).toBe('id\na\n\n""\n')
+  expect(await lake.rows('from built.one')).toEqual([['a'], [null], ['']])
+  expect(await lake.rows('from lake."out/one"')).toEqual([['a'], [null], ['']])
+})
+
+it.each([
+  [{ path: '../outside' }, 'DVT050'],
+  [{ path: 'a/../../outside.csv' }, 'DVT050'],
+  [{ path: '/outside' }, 'DVT050'],
+  [{ path: '.' }, 'DVT050'],
+  [{ format: 'xlsx' }, 'DVT051'],
+  [{ partition_by: 'missing' }, 'DVT051'],
+  [{ format: 'csv', compression: 'snappy' }, 'DVT051'],
+  [{ unique_key: 'id' }, 'DVT057'],
+])('refuses %j in a plan', async (config, code) => {
+  expect((await lake.plan('refused', numbers(0, 1), config, 'f_incremental')).errors).toMatchObject([{ code }])
+})
+
+it.each([
+  [`timestamp_ns '2031-03-04 10:00:00.123456789'`, 'delta'],
+  ['170141183460469231731687303715884105727', 'parquet'],
+  [`date 'infinity'`, 'avro'],
+])('refuses %s in %s', async (value, format) => {
+  await expect(lake.build('inexact', `select ${value} as v`, { format })).rejects.toMatchObject({ code: 'DVT031' })
+})
+
+it('removes only its own files, and overwrites no others', async () => {
+  lake.write('shared/theirs.parquet', 'theirs')
+  await lake.build('shared', numbers(0, 3), { partition_by: 'part' })
+  expect((await lake.plan('shared', numbers(0, 1), {})).load?.publish).toBe('non_atomic')
+  await lake.build('shared', numbers(5, 6), {})
+  expect([await lake.keys('shared/'), await ids(lake, 'shared')]).toEqual([['.dvt-manifest', 'part-00000.parquet', 'theirs.parquet'], '5'])
+  await expect(lake.build('other', numbers(0, 1), { path: 'shared/theirs.parquet' })).rejects.toMatchObject({ code: 'DVT054' })
+})
+
+it('finds the old rows after a kill between the renames of a swap', async () => {
+  const config = { partition_by: 'part' }
+  await lake.build('swapped', numbers(0, 3), config)
+  expect((await lake.plan('swapped', numbers(0, 1), config)).load?.publish).toBe('rename-swap')
+  renameSync(lake.store.address('swapped'), lake.store.address('.swapped.dvt-last'))
+  expect(await ids(lake, 'swapped')).toBe('0 1 2')
+  await lake.build('swapped', numbers(3, 5), config)
+  expect([await ids(lake, 'swapped'), await lake.keys('.swapped')]).toEqual(['3 4', []])
+})
+
+it.each([{}, { partition_by: 'part' }, { format: 'delta', partition_by: 'part' }])('with %j, dying at any write leaves old rows or new', async (config) => {
+  const seen = new Set<string>()
+  for (let survives = 0, finished = false; !finished; survives++) {
+    const bucket = (await Lake.open()).remote()
+    await bucket.build('t', numbers(0, 2), config)
+    let writes = 0
+    const dies = () => (writes++ >= survives ? Promise.reject(new Error('killed')) : Promise.resolve())
+    const dying = bucket.remote({
+      put: (...args) => dies().then(() => bucket.store.put(...args)),
+      delete: (key) => dies().then(() => bucket.store.delete(key)),
+    })
+    finished = await dying.build('t', numbers(2, 4), config).then(Boolean, () => false)
+    seen.add(await ids(bucket, 't'))
+    if ('format' in config) continue
+    await bucket.build('t', numbers(7, 8), config)
+    expect([await ids(bucket, 't'), (await bucket.keys('t/')).length]).toEqual(['7', 2])
+  }
+  expect([...seen]).toEqual(['0 1', '2 3'])
+})
