@@ -1,0 +1,23 @@
+import { readdirSync } from 'node:fs'
+
+import { afterAll, expect, it } from 'vitest'
+
+import { copyProject } from './test-project.ts'
+
+const project = copyProject('files', { house: { type: 'duckdb', path: 'house.duckdb' }, lake: { type: 'file', path: 'data' } })
+afterAll(() => project.remove())
+
+it('builds, tests and adds to file models, and lets DuckDB read Parquet in place', async () => {
+  expect(await project.dvt('build')).toMatchObject({ code: 0 })
+  expect(readdirSync(project.path('data')).toSorted()).toEqual(['cities', 'history', 'marts', 'raw'])
+
+  project.write('data/raw/orders.csv', `${project.read('data/raw/orders.csv')}3,9,Oslo\n`)
+  expect(await project.dvt('run')).toMatchObject({ code: 0 })
+  const { history, copied } = project.results()
+  expect(history?.adapter_response).toMatchObject({ rows_affected: 1, dvt: { path: 'cross_target', route: 'delta' } })
+  expect(copied?.adapter_response).toMatchObject({ rows_affected: 3, dvt: { route: 'native', extractions: [] } })
+
+  const { nodes } = JSON.parse((await project.dvt('plan --json --select copied')).stdout)
+  expect(nodes).toMatchObject([{ why: expect.stringContaining('in place'), extractions: [] }])
+  expect((await project.dvt('show --select copied')).stdout).toContain('007')
+})
