@@ -93,9 +93,8 @@ export function rowEncoding(columns: readonly Column[]): Encoding {
 export async function writeAvro(lines: string, path: string, columns: readonly Column[], codec: string, signal: AbortSignal): Promise<void> {
   const { avro, typeFor } = await avroLibrary()
   const { schema, encode } = rowEncoding(columns)
-  const type = typeFor(schema)
   // avsc would leave logical types out of the header.
-  type.schema = () => schema as ReturnType<typeof type.schema>
+  const type = Object.create(typeFor(schema), { getSchema: { value: () => schema } }) as ReturnType<typeof typeFor>
   async function* records(): AsyncGenerator {
     for await (const line of createInterface({ input: createReadStream(lines) })) yield encode(JSON.parse(line) as never)
   }
