@@ -78,11 +78,21 @@ export function storageError(address: string, status: number | undefined, cause:
     const fix = "Check this connection's credentials in profiles.yml, and that they may list, read and write there."
     return engineError('permission', message, { cause, fix })
   }
-  if (status === 404) return engineError('missing-relation', message, { cause, fix: 'Check the names of the bucket and the file.' })
+  if (status === 404)
+    return engineError('missing-relation', message, { cause, fix: 'Check the names of the bucket and the file.' })
   if (status !== undefined && (status === 429 || status >= 500)) return engineError('busy', message, { cause, fix: 'Run again.' })
   if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH/.test(String(code))) {
-    return engineError('unreachable', message, { cause, fix: "Check the network, and this connection's endpoint in profiles.yml." })
+    return engineError('unreachable', message, {
+      cause,
+      fix: "Check the network, and this connection's endpoint in profiles.yml.",
+    })
   }
   if (/ECONNRESET|EPIPE|ETIMEDOUT|PREMATURE_CLOSE/.test(String(code))) return engineError('connection-lost', message, { cause })
-  return new DvtError({ code: 'DVT052', message, fix: "Check this connection's settings in profiles.yml.", fault: 'engine', cause })
+  return new DvtError({
+    code: 'DVT052',
+    message,
+    fix: "Check this connection's settings in profiles.yml.",
+    fault: 'engine',
+    cause,
+  })
 }

@@ -39,7 +39,9 @@ export function describeStorageConformance<Profile>(storage: Storage<Profile>, o
       for (let at = 0; at < all.length; at += 20) await Promise.all(all.slice(at, at + 20).map((key) => work(root + key)))
     }
     beforeAll(async () => {
-      store = await storage.connect(storage.profile.parse(real ? JSON.parse(real) : await options.profile()), { projectDir: tmpdir() })
+      store = await storage.connect(storage.profile.parse(real ? JSON.parse(real) : await options.profile()), {
+        projectDir: tmpdir(),
+      })
     })
     afterAll(async () => {
       if (real) await inTurn(await keys(''), (key) => store.delete(key))
@@ -56,8 +58,13 @@ export function describeStorageConformance<Profile>(storage: Storage<Profile>, o
 
     it('lists by any prefix, with sizes and times', async () => {
       await inTurn(['list/a.csv', 'list/a/b.csv', 'list/ab.csv'], (key) => store.put(key, content('abc')))
-      expect([await keys('list/a.'), await keys('list/a/'), await keys('list/none/')]).toEqual([['list/a.csv'], ['list/a/b.csv'], []])
-      for await (const { bytes, modifiedMs } of store.list(`${root}list/`)) expect([bytes, Math.abs(modifiedMs - Date.now()) < 3_600_000]).toEqual([3, true])
+      expect([await keys('list/a.'), await keys('list/a/'), await keys('list/none/')]).toEqual([
+        ['list/a.csv'],
+        ['list/a/b.csv'],
+        [],
+      ])
+      for await (const { bytes, modifiedMs } of store.list(`${root}list/`))
+        expect([bytes, Math.abs(modifiedMs - Date.now()) < 3_600_000]).toEqual([3, true])
     })
 
     it('lists through every page', async () => {
@@ -77,12 +84,15 @@ export function describeStorageConformance<Profile>(storage: Storage<Profile>, o
 
     it('leaves the old file when a write breaks off', async () => {
       await store.put(`${root}whole/file`, content('old'))
-      for (const name of ['file', 'new']) await expect(store.put(`${root}whole/${name}`, broken())).rejects.toThrow('the source broke')
+      for (const name of ['file', 'new'])
+        await expect(store.put(`${root}whole/${name}`, broken())).rejects.toThrow('the source broke')
       expect([await keys('whole/'), await text(store.get(`${root}whole/file`))]).toEqual([['whole/file'], 'old'])
     })
 
     it('lets exactly one of several conditional writes win', async () => {
-      const won = await Promise.all([0, 1, 2, 3, 4, 5].map((writer) => store.put(`${root}commit`, content(String(writer)), { ifAbsent: true })))
+      const won = await Promise.all(
+        [0, 1, 2, 3, 4, 5].map((writer) => store.put(`${root}commit`, content(String(writer)), { ifAbsent: true })),
+      )
       expect(won.filter(Boolean)).toHaveLength(1)
       expect(await text(store.get(`${root}commit`))).toBe(String(won.indexOf(true)))
     })

@@ -26,7 +26,9 @@ export const nativeRoute: LoadRoute<DuckdbProfile> = {
       // DuckDB takes `*`, `?` and `[` in a path as a pattern.
       const paths = source.files.map(({ address }) => quoteText(address.replace(/[*?[]/g, '[$&]')))
       const from = `read_parquet([${paths.join(', ')}], hive_partitioning = false, union_by_name = true)`
-      const { rowsAffected } = await connection.query(`INSERT INTO ${table} (${list(columns)}) SELECT ${list(source.columns)} FROM ${from}`)
+      const { rowsAffected } = await connection.query(
+        `INSERT INTO ${table} (${list(columns)}) SELECT ${list(source.columns)} FROM ${from}`,
+      )
       return rowsAffected ?? 0
     },
   },

@@ -4,8 +4,15 @@ export const profile = z
   .object({
     container: z.string().min(1).describe("The container's name."),
     prefix: prefixField,
-    account_name: z.string().regex(/^[a-z0-9]+$/).optional().describe("The storage account's name."),
-    endpoint: z.url({ protocol: /^https?$/ }).optional().describe('Default: https://<account_name>.blob.core.windows.net.'),
+    account_name: z
+      .string()
+      .regex(/^[a-z0-9]+$/)
+      .optional()
+      .describe("The storage account's name."),
+    endpoint: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('Default: https://<account_name>.blob.core.windows.net.'),
     account_key: secret(z.string().optional().describe("Default: the Azure SDK's credential chain.")),
     sas_token: secret(z.string().optional().describe('A shared access signature.')),
     connection_string: secret(z.string().optional().describe('In place of the account, its endpoint and its key.')),
@@ -24,7 +31,13 @@ export const profile = z
 export type AzureProfile = z.infer<typeof profile>
 
 export function accountOf(output: { readonly account_name?: string; readonly connection_string?: string }): string | undefined {
-  return output.account_name ?? /AccountName=(\w+)|BlobEndpoint=https:\/\/(\w+)\./.exec(output.connection_string ?? '')?.slice(1).find(Boolean)
+  return (
+    output.account_name ??
+    /AccountName=(\w+)|BlobEndpoint=https:\/\/(\w+)\./
+      .exec(output.connection_string ?? '')
+      ?.slice(1)
+      .find(Boolean)
+  )
 }
 
 /** The address of the connection's root, as Spark and Trino write it. */

@@ -16,10 +16,13 @@ async function openService(profile: AzureProfile): Promise<BlobServiceClient> {
   const options = { retryOptions: { maxTries: profile.retries + 1, retryDelayInMs: 500 } }
   const url = profile.endpoint ?? `https://${account}.blob.core.windows.net`
   if (profile.connection_string) return BlobServiceClient.fromConnectionString(profile.connection_string, options)
-  if (profile.account_key) return new BlobServiceClient(url, new StorageSharedKeyCredential(account, profile.account_key), options)
+  if (profile.account_key)
+    return new BlobServiceClient(url, new StorageSharedKeyCredential(account, profile.account_key), options)
   if (profile.sas_token) return new BlobServiceClient(`${url}?${profile.sas_token.replace(/^\?/, '')}`, undefined, options)
   const { ClientSecretCredential, DefaultAzureCredential } = await import('@azure/identity')
-  const credential = profile.client_secret ? new ClientSecretCredential(tenant, client, profile.client_secret) : new DefaultAzureCredential()
+  const credential = profile.client_secret
+    ? new ClientSecretCredential(tenant, client, profile.client_secret)
+    : new DefaultAzureCredential()
   return new BlobServiceClient(url, credential, options)
 }
 
@@ -39,10 +42,17 @@ export async function containerStore(profile: AzureProfile): Promise<FileStore> 
   return {
     async *list(start) {
       try {
-        for await (const { name, properties, metadata } of container.listBlobsFlat({ prefix: prefix + start, includeMetadata: true })) {
+        for await (const { name, properties, metadata } of container.listBlobsFlat({
+          prefix: prefix + start,
+          includeMetadata: true,
+        })) {
           // An account with a hierarchical namespace lists its folders as blobs.
           if (metadata?.['hdi_isfolder'] === 'true' || name.endsWith('/')) continue
-          yield { key: name.slice(prefix.length), bytes: properties.contentLength ?? 0, modifiedMs: Number(properties.lastModified) }
+          yield {
+            key: name.slice(prefix.length),
+            bytes: properties.contentLength ?? 0,
+            modifiedMs: Number(properties.lastModified),
+          }
         }
       } catch (error) {
         throw failure(start, error)
@@ -51,7 +61,9 @@ export async function containerStore(profile: AzureProfile): Promise<FileStore> 
     async *get(key, range) {
       try {
         const blob = container.getBlobClient(prefix + key)
-        const { readableStreamBody } = await blob.download(range?.start, range && range.end - range.start, { maxRetryRequests: profile.retries })
+        const { readableStreamBody } = await blob.download(range?.start, range && range.end - range.start, {
+          maxRetryRequests: profile.retries,
+        })
         yield* readableStreamBody as Readable
       } catch (error) {
         throw failure(key, error)
@@ -64,7 +76,9 @@ export async function containerStore(profile: AzureProfile): Promise<FileStore> 
       try {
         // A commit of blocks discards those of a racing writer, so a conditional write, which is small, is one request.
         const whole = ifAbsent ? await buffer(content) : undefined
-        await (whole ? blob.upload(whole, whole.length, options) : blob.uploadStream(Readable.from(content, { objectMode: false }), size, 4))
+        await (whole
+          ? blob.upload(whole, whole.length, options)
+          : blob.uploadStream(Readable.from(content, { objectMode: false }), size, 4))
         return true
       } catch (error) {
         if (ifAbsent && (statusOf(error) === 409 || statusOf(error) === 412)) return false
@@ -72,7 +86,10 @@ export async function containerStore(profile: AzureProfile): Promise<FileStore> 
       }
     },
     async delete(key) {
-      await container.getBlobClient(prefix + key).deleteIfExists().catch((error: unknown) => Promise.reject(failure(key, error)))
+      await container
+        .getBlobClient(prefix + key)
+        .deleteIfExists()
+        .catch((error: unknown) => Promise.reject(failure(key, error)))
     },
     address,
     close: () => Promise.resolve(),

@@ -45,11 +45,12 @@ export function bucketStore(profile: GcsProfile, projectDir: string): FileStore 
 
   return {
     async *list(start) {
-      for (let query: GetFilesOptions | null = { prefix: prefix + start, autoPaginate: false }; query; ) {
+      for (let query: GetFilesOptions | null = { prefix: prefix + start, autoPaginate: false }; query;) {
         const [files, next] = await bucket.getFiles(query).catch((error: unknown) => Promise.reject(failure(start, error)))
         for (const { name, metadata } of files) {
           // The console makes an empty object to stand for a folder.
-          if (!name.endsWith('/')) yield { key: name.slice(prefix.length), bytes: Number(metadata.size), modifiedMs: Date.parse(metadata.updated ?? '') }
+          if (!name.endsWith('/'))
+            yield { key: name.slice(prefix.length), bytes: Number(metadata.size), modifiedMs: Date.parse(metadata.updated ?? '') }
         }
         query = next as GetFilesOptions | null
       }
@@ -72,7 +73,10 @@ export function bucketStore(profile: GcsProfile, projectDir: string): FileStore 
       }
     },
     async delete(key) {
-      await bucket.file(prefix + key).delete({ ignoreNotFound: true }).catch((error: unknown) => Promise.reject(failure(key, error)))
+      await bucket
+        .file(prefix + key)
+        .delete({ ignoreNotFound: true })
+        .catch((error: unknown) => Promise.reject(failure(key, error)))
     },
     address,
     close: () => Promise.resolve(),

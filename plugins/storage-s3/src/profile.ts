@@ -2,10 +2,16 @@ import { prefixField, secret, storageFields, z } from '@dvt/adapter-sdk'
 
 export const profile = z
   .object({
-    bucket: z.string().regex(/^[\w.-]+$/, 'a bucket name has no s3:// and no slash; put folders in prefix').describe("The bucket's name."),
+    bucket: z
+      .string()
+      .regex(/^[\w.-]+$/, 'a bucket name has no s3:// and no slash; put folders in prefix')
+      .describe("The bucket's name."),
     prefix: prefixField,
     region: z.string().optional().describe("Default: the AWS SDK's own setting, else us-east-1."),
-    endpoint: z.url({ protocol: /^https?$/ }).optional().describe('The URL of an S3-compatible server.'),
+    endpoint: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('The URL of an S3-compatible server.'),
     url_style: z.enum(['path', 'vhost']).optional().describe('Default: path with an endpoint, else vhost.'),
     access_key_id: secret(z.string().optional().describe("Default: the AWS SDK's credential chain.")),
     secret_access_key: secret(z.string().optional().describe('Goes with access_key_id.')),

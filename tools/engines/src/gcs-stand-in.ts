@@ -35,7 +35,11 @@ export async function gcsStandIn(): Promise<GcsStandIn> {
   const updated = new Map<string, string>()
   const uploads: { name: string; ifAbsent: boolean; chunks: Buffer[] }[] = []
   const failures: number[] = []
-  const resource = (name: string): object => ({ name, size: String(objects.get(name)?.length), updated: updated.get(name) ?? new Date(0).toJSON() })
+  const resource = (name: string): object => ({
+    name,
+    size: String(objects.get(name)?.length),
+    updated: updated.get(name) ?? new Date(0).toJSON(),
+  })
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const body = await buffer(request)
@@ -51,7 +55,8 @@ export async function gcsStandIn(): Promise<GcsStandIn> {
       const [, start = 0, total] = /(?:(\d+)-\S+|\*)\/(\d+|\*)/.exec(request.headers['content-range'] ?? '') ?? []
       if (body.length > 0) upload.chunks = [Buffer.concat(upload.chunks).subarray(0, Number(start)), body]
       const content = Buffer.concat(upload.chunks)
-      if (Number(total) !== content.length) return send(308, undefined, content.length > 0 ? { range: `bytes=0-${content.length - 1}` } : {})
+      if (Number(total) !== content.length)
+        return send(308, undefined, content.length > 0 ? { range: `bytes=0-${content.length - 1}` } : {})
       if (upload.ifAbsent && objects.has(upload.name)) return fail(412)
       objects.set(upload.name, content)
       updated.set(upload.name, new Date().toJSON())
@@ -63,15 +68,22 @@ export async function gcsStandIn(): Promise<GcsStandIn> {
     }
     const name = decodeURIComponent(/\/o\/(.+)/.exec(pathname)?.[1] ?? '')
     if (name === '') {
-      const names = [...objects.keys()].filter((key) => key.startsWith(query.get('prefix') ?? '') && key > (query.get('pageToken') ?? '')).toSorted()
-      return send(200, { items: names.slice(0, pageSize).map(resource), nextPageToken: names.length > pageSize ? names[pageSize - 1] : undefined })
+      const names = [...objects.keys()]
+        .filter((key) => key.startsWith(query.get('prefix') ?? '') && key > (query.get('pageToken') ?? ''))
+        .toSorted()
+      return send(200, {
+        items: names.slice(0, pageSize).map(resource),
+        nextPageToken: names.length > pageSize ? names[pageSize - 1] : undefined,
+      })
     }
     const content = objects.get(name)
     if (!content) return fail(404)
     if (request.method === 'DELETE') return objects.delete(name) && send(204)
     const [, start, end] = /bytes=(\d+)-(\d+)/.exec(request.headers.range ?? '') ?? []
     if (start !== undefined) return response.writeHead(206).end(content.subarray(Number(start), Number(end) + 1))
-    return response.writeHead(200, { 'x-goog-hash': `crc32c=${crc32c(content)}`, 'x-goog-stored-content-encoding': 'identity' }).end(content)
+    return response
+      .writeHead(200, { 'x-goog-hash': `crc32c=${crc32c(content)}`, 'x-goog-stored-content-encoding': 'identity' })
+      .end(content)
   }
 
   const server = createServer((request, response) => void answer(request, response).catch(() => response.destroy()))

@@ -1,9 +1,9 @@
 import { type Diagnostic, DvtError } from '@dvt/adapter-sdk'
 
+import { quoteText } from '../compute/duckdb-sql.ts'
 import { csvDiagnostic, type CsvFile, encodingFix, readablePath } from './csv-file.ts'
 import { csvOptions, type Layout, sniffLayout } from './layout.ts'
 import type { Scratch } from './scratch.ts'
-import { quoteText } from '../compute/duckdb-sql.ts'
 
 export interface Cells {
   readonly layout: Layout

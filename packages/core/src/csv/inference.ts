@@ -1,10 +1,10 @@
 import { type Diagnostic, duckdbType, type LogicalType } from '@dvt/adapter-sdk'
 
+import { quoteName } from '../compute/duckdb-sql.ts'
 import { csvDiagnostic } from './csv-file.ts'
 import { exactNumberType } from './number-type.ts'
 import type { Scratch } from './scratch.ts'
 import { type ColumnShapes, isoInstant, type Shape } from './shapes.ts'
-import { quoteName } from '../compute/duckdb-sql.ts'
 import type { TextTable } from './text-table.ts'
 
 export interface TypedColumn {

@@ -1,5 +1,5 @@
-import type { Scratch } from './scratch.ts'
 import { quoteText } from '../compute/duckdb-sql.ts'
+import type { Scratch } from './scratch.ts'
 
 export interface Layout {
   readonly delimiter: string

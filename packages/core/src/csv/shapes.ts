@@ -1,5 +1,5 @@
-import type { Scratch } from './scratch.ts'
 import { quoteText } from '../compute/duckdb-sql.ts'
+import type { Scratch } from './scratch.ts'
 import type { TextTable } from './text-table.ts'
 
 const day = String.raw`\d{4}-\d\d?-\d\d?`

@@ -1,10 +1,10 @@
 import { type Diagnostic, DvtError, type Row } from '@dvt/adapter-sdk'
 
+import { quoteName } from '../compute/duckdb-sql.ts'
 import { cellName, readCells, titleOrColumn } from './cells.ts'
 import { csvDiagnostic, type CsvFile } from './csv-file.ts'
 import { maxTitleLines } from './layout.ts'
 import type { Scratch } from './scratch.ts'
-import { quoteName } from '../compute/duckdb-sql.ts'
 
 /** A CSV file's rows, every value as it was written. An unquoted empty cell is NULL. */
 export interface TextTable {

@@ -37,7 +37,12 @@ export async function hasFiles({ target, config }: Build, handle: StorageHandle)
   return modelExists(await handle.store('read'), location)
 }
 
-export async function withFileDestination<T>(build: Build, handle: StorageHandle, job: Job, work: (destination: Destination) => Promise<T>): Promise<T> {
+export async function withFileDestination<T>(
+  build: Build,
+  handle: StorageHandle,
+  job: Job,
+  work: (destination: Destination) => Promise<T>,
+): Promise<T> {
   const settings = fileSettings(build.config)
   const location = modelLocation(handle, build.target.relation, settings)
   const store = await handle.store(job.mode === 'plan' ? 'read' : 'write')
@@ -58,8 +63,13 @@ async function fileDestination(target: FileTarget, { materialized, config }: Bui
       throw new DvtError({ code: 'DVT057', message: `Rows cannot be merged into ${format} files.`, fix, place: { connection } })
     }
     const held = write.kind === 'replace' ? undefined : writer.table
-    const columns = held?.columns && write.kind !== 'replace' ? joinedColumns(offered, held.columns, write.onSchemaChange) : offered
-    const shape = shapeOf(location, { ...settings, partition_by: settings.partition_by ?? (format === 'delta' ? held?.partitionBy.slice() : []) }, columns)
+    const columns =
+      held?.columns && write.kind !== 'replace' ? joinedColumns(offered, held.columns, write.onSchemaChange) : offered
+    const shape = shapeOf(
+      location,
+      { ...settings, partition_by: settings.partition_by ?? (format === 'delta' ? held?.partitionBy.slice() : []) },
+      columns,
+    )
     return { shape, method: writer.method(shape, write) }
   }
 
@@ -71,7 +81,11 @@ async function fileDestination(target: FileTarget, { materialized, config }: Bui
     hasTable: writer.table !== undefined,
     async plan(offered, write) {
       const { shape, method } = decide(offered, write)
-      return { route: format, publish: method, columns: outgoingOf(shape).map(({ column }) => ({ name: column.name, type: column.nativeType })) }
+      return {
+        route: format,
+        publish: method,
+        columns: outgoingOf(shape).map(({ column }) => ({ name: column.name, type: column.nativeType })),
+      }
     },
     async load(batch, write) {
       const { shape } = decide(batch.columns, write)

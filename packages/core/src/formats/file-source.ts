@@ -26,7 +26,8 @@ export async function fileSource(input: Input, handle: StorageHandle, job: Job):
   const store = await handle.store('read')
   const settings = fileSettings(input.config)
   const location = (input.role ?? 'source') === 'source' ? undefined : modelLocation(handle, input.from.relation, settings)
-  const table = (await (location ? findModel(store, location, job) : findSource(handle, input.from.relation, settings, job))) ?? noFiles
+  const table =
+    (await (location ? findModel(store, location, job) : findSource(handle, input.from.relation, settings, job))) ?? noFiles
   const relation = location?.key ?? settings.path ?? relationPath(input.from.relation)
   const address = store.address(relation)
   const reading = tableReading(table, store, address, settings, job)
@@ -39,15 +40,27 @@ export async function fileSource(input: Input, handle: StorageHandle, job: Job):
 
   async function asTheyAre(columns: readonly SourceColumn[]): Promise<{ source: SourceFiles; rows: number } | undefined> {
     const { format, files, partitionBy } = table
-    if (format !== 'parquet' || files.length === 0 || columns.some(({ name, readAs }) => readAs ?? partitionBy.includes(name))) return undefined
+    if (format !== 'parquet' || files.length === 0 || columns.some(({ name, readAs }) => readAs ?? partitionBy.includes(name)))
+      return undefined
     const footers = await reading.copies.footers(files)
     const holds = (schema: readonly CatalogColumn[]): boolean =>
-      columns.every(({ name, type }) => schema.some((found) => found.name === name && !found.inexact && sameType(found.type, type)))
+      columns.every(({ name, type }) =>
+        schema.some((found) => found.name === name && !found.inexact && sameType(found.type, type)),
+      )
     if (!(await parquetSchemas(footers, job)).every(holds)) return undefined
     const rows = Number(await job.workspace.value(`SELECT sum(num_rows) FROM parquet_file_metadata(${pathList(footers)})`))
     const addressed = files.map(({ key, bytes }) => ({ key, bytes, address: store.address(key) }))
     const { name: connection, storage, profile } = handle
-    return { rows, source: { connection, type: storage.type, profile, files: addressed, columns: columns.map(({ name, type }) => ({ name, type })) } }
+    return {
+      rows,
+      source: {
+        connection,
+        type: storage.type,
+        profile,
+        files: addressed,
+        columns: columns.map(({ name, type }) => ({ name, type })),
+      },
+    }
   }
 
   const sourceWith = (columns: readonly SourceColumn[]): Source => ({
@@ -85,7 +98,9 @@ export async function fileSource(input: Input, handle: StorageHandle, job: Job):
   const sampled = !table.columns && table.partitionBy.length > 0 && table.files.length > 2
   const described = await reading.describe(sampled ? [...table.files.slice(0, 1), ...table.files.slice(-1)] : table.files)
   const guessed = sampled && table.format !== 'parquet' && table.format !== 'avro'
-  const columns = described.map((column) => (guessed && !table.partitionBy.includes(column.name) ? { ...column, unsettled: true } : column))
+  const columns = described.map((column) =>
+    guessed && !table.partitionBy.includes(column.name) ? { ...column, unsettled: true } : column,
+  )
   return sourceWith(await withOptions(columns, input, job.workspace))
 }
 

@@ -50,9 +50,11 @@ function foreignTable(found: readonly StoredFile[], base: string, shown: string,
   const unnamed = asked ? found.filter(({ key }) => known.length === 0 || posix.extname(key) === '') : []
   const files = [...known, ...unnamed].filter(({ bytes }) => bytes > 0 || found.length === 1)
   const formats = new Set(known.map(({ key }) => family(formatOfName(key))))
-  if (formats.size > 1) throw ambiguous(`${shown} holds ${[...formats].join(' and ')} files.`, "Set the source's meta.format, or use a glob.")
+  if (formats.size > 1)
+    throw ambiguous(`${shown} holds ${[...formats].join(' and ')} files.`, "Set the source's meta.format, or use a glob.")
   const format = asked ?? formatOfName(files[0]?.key ?? '')
-  if (found.length > 0 && !format) throw ambiguous(`The format of ${shown} cannot be told from its name.`, "Set the source's meta.format.")
+  if (found.length > 0 && !format)
+    throw ambiguous(`The format of ${shown} cannot be told from its name.`, "Set the source's meta.format.")
   if (!format || format === 'delta' || files.length === 0) return undefined
   const data = files.map(({ key, bytes }) => ({ key, bytes, partition: partitionOf(key.slice(base.length)) }))
   return { format, files: data, partitionBy: [...new Set(data.flatMap(({ partition }) => Object.keys(partition)))] }
@@ -83,19 +85,30 @@ async function matching(store: FileStore, pattern: string, settings: FileSetting
 }
 
 /** A source table is a file, a folder or a glob. */
-export async function findSource(handle: StorageHandle, relation: RelationName, settings: FileSettings, job: Job): Promise<FileTable | undefined> {
+export async function findSource(
+  handle: StorageHandle,
+  relation: RelationName,
+  settings: FileSettings,
+  job: Job,
+): Promise<FileTable | undefined> {
   const store = await handle.store('read')
   const key = keyWithin(settings.path ?? relationPath(relation), handle)
   const named = await listFiles(store, `${key}.`)
-  const exact = formatOfName(key) ?? posix.extname(key) ? await tableAt(store, { key, isFile: true }, settings) : undefined
+  const exact = (formatOfName(key) ?? posix.extname(key)) ? await tableAt(store, { key, isFile: true }, settings) : undefined
   if (exact) return exact
   if (/[*?[{]/.test(key)) return matching(store, key, settings)
 
-  const fits = (name: string): boolean => formatOfName(name) !== undefined && (!settings.format || formatOfName(name)?.slice(0, 4) === settings.format.slice(0, 4))
+  const fits = (name: string): boolean =>
+    formatOfName(name) !== undefined && (!settings.format || formatOfName(name)?.slice(0, 4) === settings.format.slice(0, 4))
   const files = named.filter((file) => /^\.\w+(?:\.gz|\.zst)?$/.test(file.key.slice(key.length)) && fits(file.key))
   const snapshot = await readSnapshot(store, key, job)
-  const folder = snapshot ? deltaTable(snapshot) : settings.format === 'delta' ? undefined : await tableAt(store, { key, isFile: false }, settings)
+  const folder = snapshot
+    ? deltaTable(snapshot)
+    : settings.format === 'delta'
+      ? undefined
+      : await tableAt(store, { key, isFile: false }, settings)
   const candidates = [...files.map((file) => file.key), ...(folder ? [`${key}/`] : [])]
-  if (candidates.length > 1) throw ambiguous(`The source could be ${candidates.join(' or ')}.`, 'Name one in `identifier`, with its extension or a glob.')
+  if (candidates.length > 1)
+    throw ambiguous(`The source could be ${candidates.join(' or ')}.`, 'Name one in `identifier`, with its extension or a glob.')
   return files[0] ? tableAt(store, { key: files[0].key, isFile: true }, settings) : folder
 }

@@ -32,12 +32,19 @@ export async function holdsOnly(folder: string, names: ReadonlySet<string>): Pro
 /** Builds the new folder beside the old, and exchanges the two. `kept` are names of old files that stay. */
 export async function swapFolder(
   folder: string,
-  contents: { readonly kept: readonly string[]; readonly added: readonly { name: string; path: string }[]; readonly manifest: string },
+  contents: {
+    readonly kept: readonly string[]
+    readonly added: readonly { name: string; path: string }[]
+    readonly manifest: string
+  },
 ): Promise<void> {
   const next = beside(folder, 'next')
   try {
     await mkdir(next, { recursive: true })
-    for (const { name, path } of [...contents.kept.map((kept) => ({ name: kept, path: join(folder, kept) })), ...contents.added]) {
+    for (const { name, path } of [
+      ...contents.kept.map((kept) => ({ name: kept, path: join(folder, kept) })),
+      ...contents.added,
+    ]) {
       const into = join(next, name)
       await mkdir(dirname(into), { recursive: true })
       // A link cannot cross disks.

@@ -28,14 +28,21 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
   const swappable = folder !== undefined && (await holdsOnly(folder, ours).catch(onDisk))
   const fixedName = (shape: Shape): string => (isFile ? posix.basename(key) : `part-00000${extensionOf(shape)}`)
   const isLike = (shape: Shape): boolean =>
-    live?.format === shape.format && live.delimiter === shape.delimiter && sameColumns(live.columns, shape.columns) && live.partitionBy.join() === shape.partitionBy.join()
+    live?.format === shape.format &&
+    live.delimiter === shape.delimiter &&
+    sameColumns(live.columns, shape.columns) &&
+    live.partitionBy.join() === shape.partitionBy.join()
   /** Otherwise the old rows are written again with the new, so that all files keep one shape. */
-  const addsFiles = (shape: Shape, write: Write): boolean => write.kind !== 'replace' && !isFile && isLike(shape) && live?.rows !== 0
+  const addsFiles = (shape: Shape, write: Write): boolean =>
+    write.kind !== 'replace' && !isFile && isLike(shape) && live?.rows !== 0
 
   async function oneByOne(added: readonly (WrittenFile & { name: string })[], next: Layout): Promise<void> {
     const remove = (names: Iterable<string>, unless: Layout | undefined): Promise<unknown> => {
       const stay = new Set(unless?.files.map(({ name }) => name))
-      return eachFile([...names].filter((name) => !stay.has(name)), (name) => store.delete(base + name))
+      return eachFile(
+        [...names].filter((name) => !stay.has(name)),
+        (name) => store.delete(base + name),
+      )
     }
     const overwritten = new Map(added.flatMap(({ name }) => (present.has(name) ? [[name, present.get(name)] as const] : [])))
     const files = next.files.map((file) => {
@@ -43,27 +50,47 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
       return before ? { ...file, replaces: stampOf(before) } : file
     })
     // Files of a killed run go before the manifest forgets them.
-    await remove([...ours].filter((name) => !overwritten.has(name)), live)
+    await remove(
+      [...ours].filter((name) => !overwritten.has(name)),
+      live,
+    )
     await putText(store, manifestKey, manifestText({ current: live, pending: { ...next, files } }))
     try {
       await eachFile(added, (file) => upload(store, base + file.name, file, job))
     } catch (error) {
-      await Promise.allSettled([remove(added.map(({ name }) => name).filter((name) => !overwritten.has(name)), undefined)])
+      await Promise.allSettled([
+        remove(
+          added.map(({ name }) => name).filter((name) => !overwritten.has(name)),
+          undefined,
+        ),
+      ])
       throw error
     }
     await remove(ours, next)
       .then(() => putText(store, manifestKey, manifestText({ current: next })))
       // The rows are published, so the node must not be tried again.
-      .catch((error: unknown) => Promise.reject(error instanceof DvtError ? new DvtError({ code: error.code, message: error.message, fix: 'The new rows are in place. The next run removes the old files.', cause: error }) : error))
+      .catch((error: unknown) =>
+        Promise.reject(
+          error instanceof DvtError
+            ? new DvtError({
+                code: error.code,
+                message: error.message,
+                fix: 'The new rows are in place. The next run removes the old files.',
+                cause: error,
+              })
+            : error,
+        ),
+      )
   }
 
   function method(shape: Shape, write: Write): PublishMethod {
-      if ([...present.keys()].some((name) => name.startsWith('_delta_log/'))) throw notOurs(`${store.address(key)} holds a Delta table, and the model's format is ${shape.format}.`)
-      const name = fixedName(shape)
-      if (present.has(name) && !ours.has(name)) throw notOurs(`${store.address(base + name)} exists, and dvt did not write it.`)
-      const oneFile = shape.partitionBy.length === 0 && (addsFiles(shape, write) || [...ours].every((own) => own === name))
-      return oneFile ? 'single-statement' : swappable ? 'rename-swap' : 'non_atomic'
-    }
+    if ([...present.keys()].some((name) => name.startsWith('_delta_log/')))
+      throw notOurs(`${store.address(key)} holds a Delta table, and the model's format is ${shape.format}.`)
+    const name = fixedName(shape)
+    if (present.has(name) && !ours.has(name)) throw notOurs(`${store.address(base + name)} exists, and dvt did not write it.`)
+    const oneFile = shape.partitionBy.length === 0 && (addsFiles(shape, write) || [...ours].every((own) => own === name))
+    return oneFile ? 'single-statement' : swappable ? 'rename-swap' : 'non_atomic'
+  }
 
   return {
     table,
@@ -75,7 +102,10 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
       const carried = write.kind !== 'replace' && !adding && live && table ? live.rows : 0
       let from = batch.table
       if (carried > 0 && live && table) {
-        const old = await tableReading(table, store, store.address(key), {}, job).rows({ files: table.files, columns: asSourceColumns(live.columns) }, job.workspace)
+        const old = await tableReading(table, store, store.address(key), {}, job).rows(
+          { files: table.files, columns: asSourceColumns(live.columns) },
+          job.workspace,
+        )
         from = `(FROM ${reshaped(old, live.columns, shape.columns)} UNION ALL FROM ${from})`
       }
       // An empty table has no partitions, but must still show its columns.
@@ -89,11 +119,22 @@ export async function folderWriter({ store, location, job }: FileTarget): Promis
       const kept = adding && live ? live : { files: [], rows: 0 }
       const { format, delimiter, columns } = shape
       const rows = kept.rows + batch.rows + carried
-      const next = { format, delimiter, columns, partitionBy: shape.partitionBy, rows, files: [...kept.files, ...added.map(({ name, bytes }) => ({ name, bytes }))] }
+      const next = {
+        format,
+        delimiter,
+        columns,
+        partitionBy: shape.partitionBy,
+        rows,
+        files: [...kept.files, ...added.map(({ name, bytes }) => ({ name, bytes }))],
+      }
       stopIfCancelled(job.signal)
       // Someone may have put a file there while the model ran.
       if (folder && method(shape, write) === 'rename-swap' && (await holdsOnly(folder, ours)))
-        await swapFolder(folder, { kept: kept.files.map(({ name }) => name), added, manifest: manifestText({ current: next }) }).catch(onDisk)
+        await swapFolder(folder, {
+          kept: kept.files.map(({ name }) => name),
+          added,
+          manifest: manifestText({ current: next }),
+        }).catch(onDisk)
       else await oneByOne(added, next)
     },
   }

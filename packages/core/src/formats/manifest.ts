@@ -61,7 +61,9 @@ export async function holdingsOf(store: FileStore, { key, isFile }: Place): Prom
   const base = isFile ? key.slice(0, key.lastIndexOf('/') + 1) : `${key}/`
   const manifestKey = isFile ? `${base}.${posix.basename(key)}${manifestName}` : base + manifestName
   const listed = isFile
-    ? [...(await listFiles(store, key)), ...(await listFiles(store, manifestKey))].filter((file) => [key, manifestKey].includes(file.key))
+    ? [...(await listFiles(store, key)), ...(await listFiles(store, manifestKey))].filter((file) =>
+        [key, manifestKey].includes(file.key),
+      )
     : await listFiles(store, base)
   const present = new Map(listed.filter((file) => file.key !== manifestKey).map((file) => [file.key.slice(base.length), file]))
   if (present.size === listed.length) return { base, manifestKey, present, ours: new Set(), live: undefined }
@@ -71,12 +73,23 @@ export async function holdingsOf(store: FileStore, { key, isFile }: Place): Prom
     const file = present.get(name)
     return file?.bytes === bytes && stampOf(file) !== replaces
   }
-  const ours = new Set([current, pending].flatMap((known) => known?.files.map(({ name }) => name).filter((name) => present.has(name)) ?? []))
+  const ours = new Set(
+    [current, pending].flatMap((known) => known?.files.map(({ name }) => name).filter((name) => present.has(name)) ?? []),
+  )
   // Where someone has removed or edited files, what is left is no longer the table that was built.
   const live = [pending, current].find((known) => known?.files.every(landed))
-  return { base, manifestKey, present, ours, live: live && { ...live, files: live.files.map(({ name, bytes }) => ({ name, bytes })) } }
+  return {
+    base,
+    manifestKey,
+    present,
+    ours,
+    live: live && { ...live, files: live.files.map(({ name, bytes }) => ({ name, bytes })) },
+  }
 }
 
 export function tableOf({ files, rows, ...rest }: Layout, base: string): FileTable {
-  return { ...rest, files: rows === 0 ? [] : files.map(({ name, bytes }) => ({ key: base + name, bytes, partition: partitionOf(name) })) }
+  return {
+    ...rest,
+    files: rows === 0 ? [] : files.map(({ name, bytes }) => ({ key: base + name, bytes, partition: partitionOf(name) })),
+  }
 }

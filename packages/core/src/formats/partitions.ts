@@ -6,10 +6,13 @@ import { text } from './leaves.ts'
 
 /** The `name=value` folders of a path. */
 export function partitionOf(path: string): Record<string, TextValue> {
-  const pairs = path.split('/').slice(0, -1).flatMap((folder) => {
-    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(folder) ?? []
-    return name === undefined ? [] : [[unescape(name), value === '__HIVE_DEFAULT_PARTITION__' ? null : unescape(value)]]
-  })
+  const pairs = path
+    .split('/')
+    .slice(0, -1)
+    .flatMap((folder) => {
+      const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(folder) ?? []
+      return name === undefined ? [] : [[unescape(name), value === '__HIVE_DEFAULT_PARTITION__' ? null : unescape(value)]]
+    })
   return Object.fromEntries(pairs)
 }
 

@@ -26,7 +26,8 @@ function columnsOf(operand: Operand): string[] {
 
 /** Writers cut text short, and times to milliseconds. Floats may leave NaN out, and decimals pass through a double. */
 function bounds(name: string, type: LogicalType): readonly [string, string] | undefined {
-  const stat = (kind: string): string => `TRY_CAST(json_extract_string(${statsColumn}, ${pointer(kind, name)}) AS ${duckdbType(type)})`
+  const stat = (kind: string): string =>
+    `TRY_CAST(json_extract_string(${statsColumn}, ${pointer(kind, name)}) AS ${duckdbType(type)})`
   const [least, greatest] = [stat('minValues'), stat('maxValues')]
   if (!sameType(storedType(type, 'delta'), type)) return undefined
   if (type.kind === 'integer' || type.kind === 'date') return [least, greatest]
@@ -70,7 +71,7 @@ export function pruner(partitionBy: readonly string[]): Pruner {
     onFiles(where) {
       const tests = [...looser.keys()].toSorted((a, b) => b.length - a.length)
       let result = ''
-      for (let rest = where; rest !== ''; ) {
+      for (let rest = where; rest !== '';) {
         const test = tests.find((known) => rest.startsWith(known))
         const taken = test ?? /^(?:[()]| AND | OR |1 = [01])/.exec(rest)?.[0]
         if (taken === undefined) return 'true'

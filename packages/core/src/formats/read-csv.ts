@@ -56,7 +56,9 @@ export function csvReader(copies: LocalCopies, { delimiter, encoding }: FileSett
         value(column) {
           if (!names.some((name) => name.toLowerCase() === column.name.toLowerCase())) return 'NULL'
           const cell = quoteName(column.name)
-          return stagedType(column).kind === 'text' ? cell : `CASE WHEN lower(trim(${cell})) NOT IN ('', 'null') THEN trim(${cell}) END`
+          return stagedType(column).kind === 'text'
+            ? cell
+            : `CASE WHEN lower(trim(${cell})) NOT IN ('', 'null') THEN trim(${cell}) END`
         },
       }
     },

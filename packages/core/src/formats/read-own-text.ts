@@ -34,7 +34,9 @@ export function ownTextReader({ format, delimiter = ',' }: FileTable, stored: re
       return {
         from: `read_csv(${pathList(paths)}, ${shape}, ${dialect}, ${reading})`,
         value: ({ name, type }) =>
-          isNested(type) ? fromTextLeaves(parseAsText(withNumbersQuoted(quoteName(name)), type), type) : fromText(quoteName(name), type),
+          isNested(type)
+            ? fromTextLeaves(parseAsText(withNumbersQuoted(quoteName(name)), type), type)
+            : fromText(quoteName(name), type),
       }
     },
   }

@@ -18,8 +18,16 @@ afterAll(() => standIn.close())
 
 const places = [
   { name: 'a folder', open: () => Lake.open() },
-  { name: seaweedfs.title('SeaweedFS'), missing: seaweedfs.missing, open: async () => Lake.open(s3, (await seaweedfs.createDatabase()).profile) },
-  { name: azurite.title('Azurite'), missing: azurite.missing, open: async () => Lake.open(azure, (await azurite.createDatabase()).profile) },
+  {
+    name: seaweedfs.title('SeaweedFS'),
+    missing: seaweedfs.missing,
+    open: async () => Lake.open(s3, (await seaweedfs.createDatabase()).profile),
+  },
+  {
+    name: azurite.title('Azurite'),
+    missing: azurite.missing,
+    open: async () => Lake.open(azure, (await azurite.createDatabase()).profile),
+  },
   { name: 'a stand-in for GCS', open: () => Lake.open(gcs, standIn.profile('formats')) },
 ]
 
@@ -34,7 +42,9 @@ describe.each(places)('in $name', async ({ name, missing, open }) => {
     expect(await lake.rows(withTypes(`built.full_${format}`))).toEqual(await lake.rows(withTypes(`(${awkward})`)))
     await lake.build(`empty_${format}`, 'select 1 as id', { format })
     await lake.build(`empty_${format}`, `from (${awkward}) where false`, { format })
-    expect(await lake.rows(`select count(*), typeof(any_value(exact)) from built.empty_${format}`)).toEqual([['0', 'DECIMAL(19,2)']])
+    expect(await lake.rows(`select count(*), typeof(any_value(exact)) from built.empty_${format}`)).toEqual([
+      ['0', 'DECIMAL(19,2)'],
+    ])
   })
 
   it.skipIf(missing ?? readers.missing)(readers.title('other programs read the same values from those files'), async () => {
@@ -43,7 +53,9 @@ describe.each(places)('in $name', async ({ name, missing, open }) => {
       mkdirSync(dirname(join(scratch, name, key)), { recursive: true })
       writeFileSync(join(scratch, name, key), await buffer(lake.store.get(key)))
     }
-    const tables = await readBack(['full', 'empty'].flatMap((kind) => fileFormats.map((format) => join(scratch, name, `${kind}_${format}`))))
+    const tables = await readBack(
+      ['full', 'empty'].flatMap((kind) => fileFormats.map((format) => join(scratch, name, `${kind}_${format}`))),
+    )
     expect(tables.map((rows) => rows.length)).toEqual([3, 3, 3, 3, 3, 3, 0, 0, 0, 0, 0, 0])
     for (const [index, format] of fileFormats.entries()) {
       const [first, second, third] = tables[index] ?? []

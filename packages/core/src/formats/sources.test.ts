@@ -13,15 +13,28 @@ async function bytesOf(sql: string, format = 'parquet') {
 }
 
 it('types a CSV source without changing what was written', async () => {
-  lake.write('people.csv', '\uFEFFStaff list\r\nid;code;pay;day;seen;ok;born\r\n1;007;1.50;2031-03-04;2031-03-04T10:00:00+02:00;true;04/03/31\r\n\r\n2;12;20;;;;\r\n')
+  lake.write(
+    'people.csv',
+    '\uFEFFStaff list\r\nid;code;pay;day;seen;ok;born\r\n1;007;1.50;2031-03-04;2031-03-04T10:00:00+02:00;true;04/03/31\r\n\r\n2;12;20;;;;\r\n',
+  )
   expect(await lake.rows('from lake.people')).toEqual([
     ['1', '007', '1.50', '2031-03-04', '2031-03-04 08:00:00+00', 'true', '04/03/31'],
     ['2', '12', '20.00', null, null, null, null],
   ])
   expect(lake.events.flatMap((event) => (event.kind === 'warning' ? event.warning.code : []))).toEqual(['DVT075', 'DVT074'])
-  expect(await lake.rows('select code, id from lake.people', { columns: { code: { readAs: 'int' }, id: { readAs: 'varchar' } } })).toEqual([['7', '1'], ['12', '2']])
-  await expect(lake.rows('select born from lake.people', { columns: { born: { readAs: 'date' } } })).rejects.toMatchObject({ code: 'DVT031' })
-  expect(await lake.rows('select born from lake.people', { columns: { born: { readAs: 'date', onInvalid: 'null' } } })).toEqual([[null], [null]])
+  expect(
+    await lake.rows('select code, id from lake.people', { columns: { code: { readAs: 'int' }, id: { readAs: 'varchar' } } }),
+  ).toEqual([
+    ['7', '1'],
+    ['12', '2'],
+  ])
+  await expect(lake.rows('select born from lake.people', { columns: { born: { readAs: 'date' } } })).rejects.toMatchObject({
+    code: 'DVT031',
+  })
+  expect(await lake.rows('select born from lake.people', { columns: { born: { readAs: 'date', onInvalid: 'null' } } })).toEqual([
+    [null],
+    [null],
+  ])
 })
 
 it('types partitioned CSV by all its files, and matches columns by name', async () => {
@@ -34,7 +47,10 @@ it('types partitioned CSV by all its files, and matches columns by name', async 
 })
 
 it('reads JSON numbers with every digit', async () => {
-  lake.write('log.jsonl', '{"n": 12345678901234567.89, "s": "a \\" 12", "o": {"x": [1]}}\n{"n": -1, "s": "007", "big": 123456789012345678901234567890}\n')
+  lake.write(
+    'log.jsonl',
+    '{"n": 12345678901234567.89, "s": "a \\" 12", "o": {"x": [1]}}\n{"n": -1, "s": "007", "big": 123456789012345678901234567890}\n',
+  )
   expect(await lake.rows('select n, s, o.x[1], big from lake.log')).toEqual([
     ['12345678901234567.89', 'a " 12', '1', null],
     ['-1.00', '007', null, '123456789012345678901234567890'],
@@ -42,9 +58,13 @@ it('reads JSON numbers with every digit', async () => {
 })
 
 it('fetches no partition that a filter rules out', async () => {
-  for (const year of [2030, 2031, 2032, 2033]) lake.write(`facts/year=${year}/a.parquet`, year === 2031 ? 'damaged' : await bytesOf(`select ${year} as id`))
+  for (const year of [2030, 2031, 2032, 2033])
+    lake.write(`facts/year=${year}/a.parquet`, year === 2031 ? 'damaged' : await bytesOf(`select ${year} as id`))
   const bucket = lake.remote()
-  expect([await bucket.rows('select id from lake.facts where year = 2032 and id > 0'), bucket.filesRead]).toEqual([[['2032']], '1 of 4'])
+  expect([await bucket.rows('select id from lake.facts where year = 2032 and id > 0'), bucket.filesRead]).toEqual([
+    [['2032']],
+    '1 of 4',
+  ])
   expect(await bucket.rows('select id from lake.facts where year > 3000')).toEqual([])
   await expect(bucket.rows('select id from lake.facts')).rejects.toMatchObject({ code: 'DVT053' })
 })
@@ -59,6 +79,11 @@ it('unites Parquet files by name, from their footers, and refuses types that not
 it('refuses what is ambiguous, cut short, missing or outside the root', async () => {
   for (const key of ['twice.csv', 'twice.json']) lake.write(key, 'a\n')
   lake.write('cut.avro', (await bytesOf('select range as id from range(1000)', 'avro')).subarray(0, -40))
-  for (const [name, code] of [['twice', 'DVT058'], ['cut', 'DVT053'], ['absent', 'DVT402'], ['../*.csv', 'DVT050']])
+  for (const [name, code] of [
+    ['twice', 'DVT058'],
+    ['cut', 'DVT053'],
+    ['absent', 'DVT402'],
+    ['../*.csv', 'DVT050'],
+  ])
     await expect(lake.rows(`from lake."${name}"`)).rejects.toMatchObject({ code })
 })

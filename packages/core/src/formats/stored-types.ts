@@ -35,7 +35,11 @@ export function outgoing({ name, type }: Column, format: FileFormat, partitions:
     })
   }
   if ((format === 'delta' || format === 'avro') && ['date', 'timestamp', 'timestamptz'].includes(type.kind))
-    refuses.push({ when: (value) => `isinf(${value})`, what: 'infinity', fix: 'Replace it in the model with NULL or a far date.' })
+    refuses.push({
+      when: (value) => `isinf(${value})`,
+      what: 'infinity',
+      fix: 'Replace it in the model with NULL or a far date.',
+    })
   if (partitions && type.kind === 'text') {
     const meansNull = format === 'delta' ? "'', '__HIVE_DEFAULT_PARTITION__'" : "'__HIVE_DEFAULT_PARTITION__'"
     const fix = 'Replace it in the model, or partition by another column.'

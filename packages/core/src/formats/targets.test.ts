@@ -12,7 +12,8 @@ const numbers = (from: number, to: number) => `select range as id, range % 3 as 
 it.each(fileFormats)('partitions %s, prunes it, and appends to it by a watermark', async (format) => {
   const name = `parts_${format}`
   const config = { format, partition_by: 'city', watermark_column: 'id', compression: format === 'avro' ? 'none' : 'gzip' }
-  const cities = (count: number) => `from (values (1, 'a/b=c é%20'), (2, null), (3, '007'), (4, '007')) t(id, city) where id <= ${count}`
+  const cities = (count: number) =>
+    `from (values (1, 'a/b=c é%20'), (2, null), (3, '007'), (4, '007')) t(id, city) where id <= ${count}`
   for (const count of [0, 3, 4, 4]) await lake.build(name, cities(count), config, 'f_incremental')
   expect(await lake.rows(`from built.${name} order by id`)).toEqual(await lake.rows(cities(4)))
   expect([await lake.rows(`select id from lake.${name} where city is null`), lake.filesRead]).toEqual([[['2']], '1 of 4'])
@@ -20,7 +21,8 @@ it.each(fileFormats)('partitions %s, prunes it, and appends to it by a watermark
 
 it.each(['csv', 'delta'])('adds and widens columns of %s, and never narrows them', async (format) => {
   const config = { format, on_schema_change: 'append_new_columns' }
-  for (const sql of ['select 1 as id', `select 'x' as note, 2.5 as id`, 'select 3 as id']) await lake.build(`drift_${format}`, sql, config, 'incremental')
+  for (const sql of ['select 1 as id', `select 'x' as note, 2.5 as id`, 'select 3 as id'])
+    await lake.build(`drift_${format}`, sql, config, 'incremental')
   expect((await lake.rows(`from built.drift_${format} order by id`)).join(' ')).toBe('1.0, 2.5,x 3.0,')
   await expect(lake.build(`drift_${format}`, `select 'a' as id`, config, 'incremental')).rejects.toMatchObject({ code: 'DVT023' })
 })
@@ -58,7 +60,10 @@ it('removes only its own files, and overwrites no others', async () => {
   await lake.build('shared', numbers(0, 3), { partition_by: 'part' })
   expect((await lake.plan('shared', numbers(0, 1), {})).load?.publish).toBe('non_atomic')
   await lake.build('shared', numbers(5, 6), {})
-  expect([await lake.keys('shared/'), await ids(lake, 'shared')]).toEqual([['.dvt-manifest', 'part-00000.parquet', 'theirs.parquet'], '5'])
+  expect([await lake.keys('shared/'), await ids(lake, 'shared')]).toEqual([
+    ['.dvt-manifest', 'part-00000.parquet', 'theirs.parquet'],
+    '5',
+  ])
   await expect(lake.build('other', numbers(0, 1), { path: 'shared/theirs.parquet' })).rejects.toMatchObject({ code: 'DVT054' })
 })
 
@@ -72,22 +77,25 @@ it('finds the old rows after a kill between the renames of a swap', async () => 
   expect([await ids(lake, 'swapped'), await lake.keys('.swapped')]).toEqual(['3 4', []])
 })
 
-it.each([{}, { partition_by: 'part' }, { format: 'delta', partition_by: 'part' }])('with %j, dying at any write leaves old rows or new', async (config) => {
-  const seen = new Set<string>()
-  for (let survives = 0, finished = false; !finished; survives++) {
-    const bucket = (await Lake.open()).remote()
-    await bucket.build('t', numbers(0, 2), config)
-    let writes = 0
-    const dies = () => (writes++ >= survives ? Promise.reject(new Error('killed')) : Promise.resolve())
-    const dying = bucket.remote({
-      put: (...args) => dies().then(() => bucket.store.put(...args)),
-      delete: (key) => dies().then(() => bucket.store.delete(key)),
-    })
-    finished = await dying.build('t', numbers(2, 4), config).then(Boolean, () => false)
-    seen.add(await ids(bucket, 't'))
-    if ('format' in config) continue
-    await bucket.build('t', numbers(7, 8), config)
-    expect([await ids(bucket, 't'), (await bucket.keys('t/')).length]).toEqual(['7', 2])
-  }
-  expect([...seen]).toEqual(['0 1', '2 3'])
-})
+it.each([{}, { partition_by: 'part' }, { format: 'delta', partition_by: 'part' }])(
+  'with %j, dying at any write leaves old rows or new',
+  async (config) => {
+    const seen = new Set<string>()
+    for (let survives = 0, finished = false; !finished; survives++) {
+      const bucket = (await Lake.open()).remote()
+      await bucket.build('t', numbers(0, 2), config)
+      let writes = 0
+      const dies = () => (writes++ >= survives ? Promise.reject(new Error('killed')) : Promise.resolve())
+      const dying = bucket.remote({
+        put: (...args) => dies().then(() => bucket.store.put(...args)),
+        delete: (key) => dies().then(() => bucket.store.delete(key)),
+      })
+      finished = await dying.build('t', numbers(2, 4), config).then(Boolean, () => false)
+      seen.add(await ids(bucket, 't'))
+      if ('format' in config) continue
+      await bucket.build('t', numbers(7, 8), config)
+      expect([await ids(bucket, 't'), (await bucket.keys('t/')).length]).toEqual(['7', 2])
+    }
+    expect([...seen]).toEqual(['0 1', '2 3'])
+  },
+)

@@ -32,7 +32,14 @@ const columnar = ['snappy', 'zstd', 'gzip', 'brotli', 'lz4', 'none']
 const textual = ['none', 'gzip', 'zstd']
 
 /** The first is the default. */
-const compressions = { parquet: columnar, delta: columnar, csv: textual, json: textual, jsonl: textual, avro: ['deflate', 'none'] }
+const compressions = {
+  parquet: columnar,
+  delta: columnar,
+  csv: textual,
+  json: textual,
+  jsonl: textual,
+  avro: ['deflate', 'none'],
+}
 const suffixes: Readonly<Record<string, string>> = { gzip: '.gz', zstd: '.zst' }
 const partitionKinds = new Set(['boolean', 'integer', 'decimal', 'text', 'date', 'timestamp', 'timestamptz', 'uuid'])
 
@@ -44,22 +51,30 @@ export function extensionOf({ format, compression }: Shape): string {
 
 /** Checks a model's settings against its columns, which are empty while unknown. */
 export function shapeOf({ key, isFile, format }: Location, settings: FileSettings, columns: readonly Column[]): Shape {
-  const named = isFile && isTextual(format) ? (Object.keys(suffixes).find((name) => key.endsWith(suffixes[name] ?? '')) ?? 'none') : undefined
+  const named =
+    isFile && isTextual(format) ? (Object.keys(suffixes).find((name) => key.endsWith(suffixes[name] ?? '')) ?? 'none') : undefined
   const allowed = named ? [named] : compressions[format]
   const compression = settings.compression?.replace('uncompressed', 'none') ?? allowed[0] ?? 'none'
   if (!allowed.includes(compression)) {
     const fix = named ? 'End the path in .gz for gzip, or .zst for zstd.' : `Use one of: ${allowed.join(', ')}.`
     throw invalidFileSetting(`${named ? key : format} cannot have compression '${compression}'.`, fix)
   }
-  if (isFile && settings.partition_by?.length) throw invalidFileSetting(`${key} is one file, so it cannot have partition_by.`, 'Give a folder as the path.')
+  if (isFile && settings.partition_by?.length)
+    throw invalidFileSetting(`${key} is one file, so it cannot have partition_by.`, 'Give a folder as the path.')
   const partitionBy = (columns.length > 0 ? (settings.partition_by ?? []) : []).map((name) => {
     const column = columnNamed(columns, name)
     if (column && partitionKinds.has(column.type.kind)) return column.name
     const fix = "Name one of the model's columns that holds text, a whole number, a decimal, a boolean, a date or a timestamp."
-    throw invalidFileSetting(`partition_by names ${name}, which ${column ? `is of kind ${column.type.kind}` : 'the model lacks'}.`, fix)
+    throw invalidFileSetting(
+      `partition_by names ${name}, which ${column ? `is of kind ${column.type.kind}` : 'the model lacks'}.`,
+      fix,
+    )
   })
   if (columns.length > 0 && (partitionBy.length >= columns.length || new Set(partitionBy).size < partitionBy.length))
-    throw invalidFileSetting('partition_by names every column, or one twice.', 'Name each once, and leave one for the files to hold.')
+    throw invalidFileSetting(
+      'partition_by names every column, or one twice.',
+      'Name each once, and leave one for the files to hold.',
+    )
   const delimiter = format === 'csv' ? (settings.delimiter ?? (/\.tsv\b/.test(key) ? '\t' : ',')) : undefined
   if (format === 'avro') rowEncoding(columns)
   return { format, compression, delimiter, columns: columns.map(({ name, type }) => ({ name, type })), partitionBy }
@@ -67,7 +82,12 @@ export function shapeOf({ key, isFile, format }: Location, settings: FileSetting
 
 function encode(value: string, type: LogicalType, format: FileFormat): string {
   if (format === 'avro') return forAvro(value, type)
-  if (format === 'csv') return isNested(type) ? `CAST(to_json(${forJson(value, type)}) AS VARCHAR)` : type.kind === 'bytes' ? toText(value, type) : value
+  if (format === 'csv')
+    return isNested(type)
+      ? `CAST(to_json(${forJson(value, type)}) AS VARCHAR)`
+      : type.kind === 'bytes'
+        ? toText(value, type)
+        : value
   return isTextual(format) ? forJson(value, type) : value
 }
 
@@ -88,7 +108,8 @@ export async function writeFiles(from: string, shape: Shape, expected: number, j
   })
   const root = job.workspace.file('files')
   await mkdir(root, { mode: 0o700 })
-  const split = partitionBy.length > 0 ? `, PARTITION_BY (${nameList(partitionBy)})` : format === 'delta' ? `, FILE_SIZE_BYTES '256MB'` : ''
+  const split =
+    partitionBy.length > 0 ? `, PARTITION_BY (${nameList(partitionBy)})` : format === 'delta' ? `, FILE_SIZE_BYTES '256MB'` : ''
   const into = quoteText(split ? root : join(root, 'whole'))
   const copy = `COPY (SELECT ${values.join(', ')} FROM ${from}) TO ${into} (${copyOptions(shape)}${split})`
   requireAgreement({ computed: expected, written: await job.workspace.run(copy) })

@@ -1,9 +1,9 @@
 import { duckdbType, DvtError, type LogicalType } from '@dvt/adapter-sdk'
 
+import { quoteName } from '../compute/duckdb-sql.ts'
 import { csvDiagnostic } from '../csv/csv-file.ts'
 import type { TypedColumn } from '../csv/inference.ts'
 import type { Scratch } from '../csv/scratch.ts'
-import { quoteName } from '../compute/duckdb-sql.ts'
 import type { TextTable } from '../csv/text-table.ts'
 
 /** A column of `column_types`, converted from its raw text. A value that is not of the type fails the seed; one that is rounded is warned of. */

@@ -1,10 +1,10 @@
 import { type Column, type Diagnostic, type LogicalType } from '@dvt/adapter-sdk'
 
+import { quoteName } from '../compute/duckdb-sql.ts'
 import { csvDiagnostic, type CsvFile } from '../csv/csv-file.ts'
 import { inferColumn, type TypedColumn } from '../csv/inference.ts'
 import type { Scratch } from '../csv/scratch.ts'
 import { columnShapes } from '../csv/shapes.ts'
-import { quoteName } from '../compute/duckdb-sql.ts'
 import { readTextTable } from '../csv/text-table.ts'
 import { declaredColumn } from './declared-column.ts'
 

@@ -22,8 +22,14 @@ export interface Decoding {
   readonly decode: (value: never) => unknown
 }
 
-const scaled = (type: LogicalType, factor: bigint): Decoding => ({ type, decode: (count: bigint | number) => String(BigInt(count) * factor) })
-const float = (bits: 32 | 64): Decoding => ({ type: { kind: 'float', bits }, decode: (value: number) => (Object.is(value, -0) ? '-0.0' : String(value)) })
+const scaled = (type: LogicalType, factor: bigint): Decoding => ({
+  type,
+  decode: (count: bigint | number) => String(BigInt(count) * factor),
+})
+const float = (bits: 32 | 64): Decoding => ({
+  type: { kind: 'float', bits },
+  decode: (value: number) => (Object.is(value, -0) ? '-0.0' : String(value)),
+})
 const bytes: Decoding = { type: { kind: 'bytes' }, decode: (value: Buffer) => value.toString('hex') }
 const words: Decoding = { type: text, decode: String }
 
@@ -69,9 +75,15 @@ export function decoding(schema: Schema, named = new Map<string, Decoding>()): D
   return found
 }
 
-function complex({ type, logicalType, precision = 38, scale = 0, items, values, fields }: AvroSchema, named: Map<string, Decoding>): Decoding {
+function complex(
+  { type, logicalType, precision = 38, scale = 0, items, values, fields }: AvroSchema,
+  named: Map<string, Decoding>,
+): Decoding {
   if (logicalType === 'decimal')
-    return { type: precision > 38 ? text : { kind: 'decimal', precision, scale }, decode: (value: Buffer) => decimalText(value, scale) }
+    return {
+      type: precision > 38 ? text : { kind: 'decimal', precision, scale },
+      decode: (value: Buffer) => decimalText(value, scale),
+    }
   if (items) {
     const item = decoding(items, named)
     return { type: { kind: 'list', element: item.type }, decode: (list: never[]) => list.map(item.decode) }
@@ -80,13 +92,15 @@ function complex({ type, logicalType, precision = 38, scale = 0, items, values, 
     const item = decoding(values, named)
     return {
       type: { kind: 'map', key: text, value: item.type },
-      decode: (map: Record<string, never>) => Object.fromEntries(Object.entries(map).map(([key, value]) => [key, item.decode(value)])),
+      decode: (map: Record<string, never>) =>
+        Object.fromEntries(Object.entries(map).map(([key, value]) => [key, item.decode(value)])),
     }
   }
   if (!fields) return (typeof type === 'string' && leaves.get(`${type} ${logicalType}`)) || decoding(type, named)
   const members = fields.map((field) => ({ name: field.name, ...decoding(field.type, named) }))
   return {
     type: { kind: 'struct', fields: members.map((member) => ({ name: member.name, type: member.type })) },
-    decode: (record: Record<string, never>) => Object.fromEntries(members.map(({ name, decode }) => [name, decode(record[name] as never)])),
+    decode: (record: Record<string, never>) =>
+      Object.fromEntries(members.map(({ name, decode }) => [name, decode(record[name] as never)])),
   }
 }

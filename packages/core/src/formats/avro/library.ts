@@ -26,7 +26,12 @@ export async function avroLibrary(): Promise<{ readonly avro: Avsc; readonly typ
 /** Two's complement, most significant byte first. */
 export function decimalBytes(unscaled: bigint): Buffer {
   const size = ((unscaled < 0n ? -unscaled : unscaled).toString(2).length >> 3) + 1
-  return Buffer.from(BigInt.asUintN(size * 8, unscaled).toString(16).padStart(size * 2, '0'), 'hex')
+  return Buffer.from(
+    BigInt.asUintN(size * 8, unscaled)
+      .toString(16)
+      .padStart(size * 2, '0'),
+    'hex',
+  )
 }
 
 export function decimalText(bytes: Buffer, scale: number): string {

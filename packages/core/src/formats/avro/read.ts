@@ -37,15 +37,25 @@ async function headerOf(path: string): Promise<Decoding & { readonly columns: re
   if (!header) throw new Error('it has no Avro header')
   const row = decoding(header.meta['avro.schema'] as Parameters<typeof decoding>[0])
   if (row.type.kind !== 'struct') throw new Error('its rows are not records')
-  return { ...row, sync: header.sync, columns: row.type.fields.map((field) => ({ ...field, nativeType: duckdbType(field.type) })) }
+  return {
+    ...row,
+    sync: header.sync,
+    columns: row.type.fields.map((field) => ({ ...field, nativeType: duckdbType(field.type) })),
+  }
 }
 
 /** The JSON lines of a file's rows. */
 async function* linesOf(path: string): AsyncGenerator<string> {
-  const [{ avro, typeFor }, { uncompress }, { decode, sync }] = await Promise.all([avroLibrary(), import('snappyjs'), headerOf(path)])
+  const [{ avro, typeFor }, { uncompress }, { decode, sync }] = await Promise.all([
+    avroLibrary(),
+    import('snappyjs'),
+    headerOf(path),
+  ])
   // A Snappy block ends in a checksum of four bytes.
   const snappy = (block: Buffer, done: (error: unknown, data?: Buffer) => void): void => {
-    Promise.resolve(block).then((bytes) => uncompress(bytes.subarray(0, -4))).then((data) => done(null, data), done)
+    Promise.resolve(block)
+      .then((bytes) => uncompress(bytes.subarray(0, -4)))
+      .then((data) => done(null, data), done)
   }
   const codecs = { ...avro.streams.BlockDecoder.defaultCodecs(), snappy }
   const decoder = new avro.streams.BlockDecoder({ codecs, parseHook: typeFor })

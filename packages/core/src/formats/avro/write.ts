@@ -64,14 +64,19 @@ function encoding(type: LogicalType, path: string): Encoding {
       const item = nullable(type.value, `${path}_value`)
       return {
         schema: { type: 'map', values: item.schema },
-        encode: (map: Record<string, never>) => Object.fromEntries(Object.entries(map).map(([key, value]) => [key, item.encode(value)])),
+        encode: (map: Record<string, never>) =>
+          Object.fromEntries(Object.entries(map).map(([key, value]) => [key, item.encode(value)])),
       }
     }
     case 'struct': {
-      const fields = type.fields.map(({ name, type: own }, index) => ({ name: avroName(name), ...nullable(own, `${path}_${index}`) }))
+      const fields = type.fields.map(({ name, type: own }, index) => ({
+        name: avroName(name),
+        ...nullable(own, `${path}_${index}`),
+      }))
       return {
         schema: { type: 'record', name: path, fields: fields.map(({ name, schema }) => ({ name, type: schema, default: null })) },
-        encode: (record: Record<string, never>) => Object.fromEntries(fields.map(({ name, encode }) => [name, encode(record[name] as never)])),
+        encode: (record: Record<string, never>) =>
+          Object.fromEntries(fields.map(({ name, encode }) => [name, encode(record[name] as never)])),
       }
     }
     default:
@@ -90,7 +95,13 @@ export function rowEncoding(columns: readonly Column[]): Encoding {
 }
 
 /** `lines` is a file with a JSON object of `forAvro` values on each line. */
-export async function writeAvro(lines: string, path: string, columns: readonly Column[], codec: string, signal: AbortSignal): Promise<void> {
+export async function writeAvro(
+  lines: string,
+  path: string,
+  columns: readonly Column[],
+  codec: string,
+  signal: AbortSignal,
+): Promise<void> {
   const { avro, typeFor } = await avroLibrary()
   const { schema, encode } = rowEncoding(columns)
   // avsc would leave logical types out of the header.

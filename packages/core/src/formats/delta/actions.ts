@@ -41,5 +41,6 @@ export interface Action {
 }
 
 export const logFolder = (root: string): string => `${root}/_delta_log/`
-export const logKey = (root: string, version: number, kind: string): string => `${logFolder(root)}${String(version).padStart(20, '0')}.${kind}`
+export const logKey = (root: string, version: number, kind: string): string =>
+  `${logFolder(root)}${String(version).padStart(20, '0')}.${kind}`
 export const actionLines = (actions: readonly Action[]): string => actions.map((action) => `${JSON.stringify(action)}\n`).join('')

@@ -22,7 +22,13 @@ export function outgrows({ columns = [], partitionBy }: FileTable, shape: Shape)
 }
 
 /** Which files a write removes, and which rows it adds. A merge rewrites only the files that hold one of its keys. */
-export async function changeOf({ store, location, job }: FileTarget, table: FileTable | undefined, batch: Rows, shape: Shape, write: Write): Promise<Change> {
+export async function changeOf(
+  { store, location, job }: FileTarget,
+  table: FileTable | undefined,
+  batch: Rows,
+  shape: Shape,
+  write: Write,
+): Promise<Change> {
   if (!table?.columns || write.kind === 'replace') return { removed: table?.files ?? [], written: batch }
   const { workspace } = job
   const held = asSourceColumns(table.columns)
@@ -35,10 +41,20 @@ export async function changeOf({ store, location, job }: FileTarget, table: File
     const tests: string[] = []
     for (const column of columns) {
       const [name, { type }] = [quoteName(column.name), column]
-      const [[least, greatest, nulls] = []] = await workspace.rows(`SELECT ${toText(`min(${name})`, type)}, ${toText(`max(${name})`, type)}, count(*) - count(${name}) FROM ${batch.table}`)
-      for (const [operator, value] of [['>=', least], ['<=', greatest]] as const) {
+      const [[least, greatest, nulls] = []] = await workspace.rows(
+        `SELECT ${toText(`min(${name})`, type)}, ${toText(`max(${name})`, type)}, count(*) - count(${name}) FROM ${batch.table}`,
+      )
+      for (const [operator, value] of [
+        ['>=', least],
+        ['<=', greatest],
+      ] as const) {
         if (nulls !== '0' || typeof value !== 'string') continue
-        const verdict = reading.dialect.condition({ kind: 'compare', operator, left: { kind: 'column', column, type }, right: { kind: 'literal', value, type } })
+        const verdict = reading.dialect.condition({
+          kind: 'compare',
+          operator,
+          left: { kind: 'column', column, type },
+          right: { kind: 'literal', value, type },
+        })
         if (verdict.kind !== 'unsupported') tests.push(verdict.sql)
       }
     }
@@ -54,5 +70,11 @@ export async function changeOf({ store, location, job }: FileTarget, table: File
   if (removed.length === 0) return { removed, written: batch }
   const old = reshaped(await reading.rows({ files: removed, columns: held }, workspace), held, shape.columns)
   const surviving = `(FROM ${old} AS held${key.length > 0 ? ` WHERE NOT ${inBatch}` : ''})`
-  return { removed, written: { table: `(FROM ${surviving} UNION ALL FROM ${batch.table})`, rows: batch.rows + (await workspace.count(surviving)) } }
+  return {
+    removed,
+    written: {
+      table: `(FROM ${surviving} UNION ALL FROM ${batch.table})`,
+      rows: batch.rows + (await workspace.count(surviving)),
+    },
+  }
 }

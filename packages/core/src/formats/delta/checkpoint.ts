@@ -31,7 +31,9 @@ export async function checkpointIfDue(store: FileStore, snapshot: Snapshot, job:
     { metaData: metadata },
     ...[...snapshot.transactions.values()].map((txn) => ({ txn })),
     ...[...snapshot.files.values()].map((add) => ({ add: { ...add, dataChange: false } })),
-    ...[...snapshot.removed.values()].filter(({ deletionTimestamp }) => (deletionTimestamp ?? 0) >= since).map((remove) => ({ remove: { ...remove, dataChange: false } })),
+    ...[...snapshot.removed.values()]
+      .filter(({ deletionTimestamp }) => (deletionTimestamp ?? 0) >= since)
+      .map((remove) => ({ remove: { ...remove, dataChange: false } })),
   ]
   const [lines, path] = [job.workspace.file('jsonl'), job.workspace.file('parquet')]
   await writeFile(lines, actionLines(actions))

@@ -41,7 +41,9 @@ function bound({ name, type }: Column, extreme: 'min' | 'max'): string | undefin
 /** Built as text, since a JSON value would round long decimals. */
 function statistics(columns: readonly Column[]): string {
   const object = (value: (column: Column) => string | undefined): string => {
-    const members = columns.map((column) => `${quoteText(`${JSON.stringify(column.name)}:`)} || CAST(${value(column) ?? 'NULL'} AS VARCHAR)`)
+    const members = columns.map(
+      (column) => `${quoteText(`${JSON.stringify(column.name)}:`)} || CAST(${value(column) ?? 'NULL'} AS VARCHAR)`,
+    )
     return `'{' || concat_ws(',', NULL${members.map((member) => `, ${member}`).join('')}) || '}'`
   }
   const [least, greatest] = [object((column) => bound(column, 'min')), object((column) => bound(column, 'max'))]
@@ -50,17 +52,39 @@ function statistics(columns: readonly Column[]): string {
 }
 
 /** Puts rows in the table's folder, where no reader sees them until a commit adds them. */
-export async function putDataFiles({ store, location, job }: FileTarget, batch: Pick<Batch, 'table' | 'rows'>, shape: Shape): Promise<Add[]> {
+export async function putDataFiles(
+  { store, location, job }: FileTarget,
+  batch: Pick<Batch, 'table' | 'rows'>,
+  shape: Shape,
+): Promise<Add[]> {
   if (batch.rows === 0) return []
   const files = await writeFiles(batch.table, shape, batch.rows, job)
   const indexed = shape.columns.filter(({ name }) => !shape.partitionBy.includes(name)).slice(0, indexedColumns)
   const from = `read_parquet(${pathList(files.map(({ path }) => path))}, hive_partitioning = false, filename = 'dvt_file')`
-  const stats = new Map((await job.workspace.rows(`SELECT dvt_file, ${statistics(indexed)} FROM ${from} GROUP BY 1`)).map(([path, json]) => [path, json]))
+  const stats = new Map(
+    (await job.workspace.rows(`SELECT dvt_file, ${statistics(indexed)} FROM ${from} GROUP BY 1`)).map(([path, json]) => [
+      path,
+      json,
+    ]),
+  )
   const instants = new Set(shape.columns.filter(({ type }) => type.kind === 'timestamptz').map(({ name }) => name))
-  return eachFile(files.filter(({ path }) => stats.has(path)), async (file) => {
-    const name = `${file.folder}part-${randomUUID()}.parquet`
-    await upload(store, `${location.key}/${name}`, file, job)
-    const values = Object.entries(partitionOf(name)).map(([column, value]) => [column, value && instants.has(column) ? value.replace(' ', 'T').replace(/\+00$/, 'Z') : value])
-    return { path: encodeURI(name), partitionValues: Object.fromEntries(values), size: file.bytes, modificationTime: Date.now(), dataChange: true, stats: stats.get(file.path) }
-  })
+  return eachFile(
+    files.filter(({ path }) => stats.has(path)),
+    async (file) => {
+      const name = `${file.folder}part-${randomUUID()}.parquet`
+      await upload(store, `${location.key}/${name}`, file, job)
+      const values = Object.entries(partitionOf(name)).map(([column, value]) => [
+        column,
+        value && instants.has(column) ? value.replace(' ', 'T').replace(/\+00$/, 'Z') : value,
+      ])
+      return {
+        path: encodeURI(name),
+        partitionValues: Object.fromEntries(values),
+        size: file.bytes,
+        modificationTime: Date.now(),
+        dataChange: true,
+        stats: stats.get(file.path),
+      }
+    },
+  )
 }

@@ -12,8 +12,10 @@ const seaweedfs = await testServer('seaweedfs')
 const format = 'delta'
 
 it('merges by rewriting only the files that hold a key, NULL keys included', async () => {
-  const merge = (rows: string) => lake.build('merged', `from (values ${rows}) t(id, v)`, { format, unique_key: 'id' }, 'f_incremental')
-  for (const rows of [`(1, 'a'), (2, 'b')`, `(8, 'c'), (null, 'd')`, `(2, 'B'), (3, 'new')`, `(null::int, 'D')`]) await merge(rows)
+  const merge = (rows: string) =>
+    lake.build('merged', `from (values ${rows}) t(id, v)`, { format, unique_key: 'id' }, 'f_incremental')
+  for (const rows of [`(1, 'a'), (2, 'b')`, `(8, 'c'), (null, 'd')`, `(2, 'B'), (3, 'new')`, `(null::int, 'D')`])
+    await merge(rows)
   expect((await lake.rows('from built.merged order by id')).join(' ')).toBe('1,a 2,B 3,new 8,c ,D')
   expect([await lake.rows(`select v from built.merged where id > 5 or v = 'zz'`), lake.filesRead]).toEqual([[['c']], '1 of 2'])
 })
@@ -22,7 +24,8 @@ it.for(['a folder', seaweedfs.title('SeaweedFS')])('loses no commit of racing wr
   skip(place.includes('skipped'))
   const shared = place === 'a folder' ? lake : await Lake.open(s3, (await seaweedfs.createDatabase()).profile)
   await shared.build('raced', 'select 0 as id', { format })
-  const append = (id: number) => shared.remote({}, `machine ${id}`).build('raced', `select ${id} as id`, { format }, 'incremental')
+  const append = (id: number) =>
+    shared.remote({}, `machine ${id}`).build('raced', `select ${id} as id`, { format }, 'incremental')
   await Promise.all([1, 2, 3, 4].map(append))
   expect((await shared.rows('from built.raced order by id')).join()).toBe('0,1,2,3,4')
   expect(await shared.keys('raced/_delta_log/')).toHaveLength(5)
@@ -44,16 +47,32 @@ describe.skipIf(readers.missing)(readers.title('with delta-rs and fastavro'), ()
       ['2', null, '2031-03-02 10:00:00.123456', '12345678901234567.89'],
       ['4', 'Oslo', '2031-03-04 10:00:00.123456', '12345678901234567.89'],
     ])
-    expect([await lake.rows(`select id from lake.theirs_delta where "at" >= '2031-03-04 10:00:00.123456'`), lake.filesRead]).toEqual([[['4']], '1 of 3'])
+    expect([
+      await lake.rows(`select id from lake.theirs_delta where "at" >= '2031-03-04 10:00:00.123456'`),
+      lake.filesRead,
+    ]).toEqual([[['4']], '1 of 3'])
   })
 
   it('merges into that table, and writes a checkpoint that delta-rs reads', async () => {
     for (let id = 4; id <= 9; id++)
-      await lake.build('theirs_delta', `select ${id} as id, 'é /%' as city, null::timestamp as "at", 1.5 as total`, { format, unique_key: 'id' }, 'f_incremental')
-    for (const key of await lake.keys('theirs_delta/_delta_log/')) if (/0\d\.json/.test(key)) rmSync(lake.store.address(`theirs_delta/_delta_log/${key}`))
-    await lake.build('instants_delta', `select 1 as id, timestamptz '2031-03-04 10:00:00.5+00' as "at"`, { format, partition_by: 'at' })
+      await lake.build(
+        'theirs_delta',
+        `select ${id} as id, 'é /%' as city, null::timestamp as "at", 1.5 as total`,
+        { format, unique_key: 'id' },
+        'f_incremental',
+      )
+    for (const key of await lake.keys('theirs_delta/_delta_log/'))
+      if (/0\d\.json/.test(key)) rmSync(lake.store.address(`theirs_delta/_delta_log/${key}`))
+    await lake.build('instants_delta', `select 1 as id, timestamptz '2031-03-04 10:00:00.5+00' as "at"`, {
+      format,
+      partition_by: 'at',
+    })
     const [rows, instants] = await readBack(['theirs_delta', 'instants_delta'].map((key) => lake.store.address(key)))
-    expect(rows?.map(({ id, city }) => [id, city])).toEqual([['1', 'Köln a/b'], ['2', null], ...['4', '5', '6', '7', '8', '9'].map((id) => [id, 'é /%'])])
+    expect(rows?.map(({ id, city }) => [id, city])).toEqual([
+      ['1', 'Köln a/b'],
+      ['2', null],
+      ...['4', '5', '6', '7', '8', '9'].map((id) => [id, 'é /%']),
+    ])
     expect(instants).toEqual([{ id: '1', at: '2031-03-04 10:00:00.500000+00:00' }])
     expect(await lake.rows('select count(*) from lake.theirs_delta')).toEqual([['8']])
   })

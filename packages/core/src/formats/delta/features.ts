@@ -20,13 +20,19 @@ function inUse({ configuration, schemaString }: Metadata): Record<string, boolea
 
 export function unsupported(address: string, verb: 'read' | 'write', features: readonly string[]): DvtError {
   const message = `The Delta table ${address} uses ${features.join(', ')}, which dvt cannot ${verb}.`
-  return new DvtError({ code: 'DVT055', message, fix: `Drop the feature from the table, or ${verb} it through an engine that has it.` })
+  return new DvtError({
+    code: 'DVT055',
+    message,
+    fix: `Drop the feature from the table, or ${verb} it through an engine that has it.`,
+  })
 }
 
 export function requireFeatures(protocol: Protocol, metadata: Metadata, verb: 'read' | 'write', address: string): void {
   const used = inUse(metadata)
   const [version, latest, listed] =
-    verb === 'read' ? [protocol.minReaderVersion, 3, protocol.readerFeatures] : [protocol.minWriterVersion, 7, protocol.writerFeatures]
+    verb === 'read'
+      ? [protocol.minReaderVersion, 3, protocol.readerFeatures]
+      : [protocol.minWriterVersion, 7, protocol.writerFeatures]
   if (version > latest) throw unsupported(address, verb, [`protocol version ${version}`])
   const features = new Set([...(listed ?? []), ...(verb === 'read' ? ['columnMapping'] : Object.keys(used))])
   const lacking = [...features].filter((feature) => used[feature] ?? true)
@@ -38,5 +44,10 @@ export function protocolFor(schemaString: string, held: Protocol | undefined): P
   if (!schemaString.includes('"timestamp_ntz"')) return held ? undefined : { minReaderVersion: 1, minWriterVersion: 2 }
   if (held?.readerFeatures?.includes('timestampNtz')) return undefined
   const writerFeatures = [...(held ? (held.writerFeatures ?? ['appendOnly', 'invariants']) : []), 'timestampNtz']
-  return { minReaderVersion: 3, minWriterVersion: 7, readerFeatures: [...(held?.readerFeatures ?? []), 'timestampNtz'], writerFeatures }
+  return {
+    minReaderVersion: 3,
+    minWriterVersion: 7,
+    readerFeatures: [...(held?.readerFeatures ?? []), 'timestampNtz'],
+    writerFeatures,
+  }
 }

@@ -35,7 +35,8 @@ const primitives = [
 /** A field's metadata holds the model's own type here, where Delta has none like it. */
 const ownType = 'dvt.type'
 
-const parseType = (name: string): LogicalType | undefined => parseDuckdbType(name.replaceAll(/\bTIMESTAMPTZ\b/g, 'TIMESTAMP WITH TIME ZONE'))
+const parseType = (name: string): LogicalType | undefined =>
+  parseDuckdbType(name.replaceAll(/\bTIMESTAMPTZ\b/g, 'TIMESTAMP WITH TIME ZONE'))
 
 function deltaType(type: LogicalType): DeltaType {
   switch (type.kind) {
@@ -44,7 +45,10 @@ function deltaType(type: LogicalType): DeltaType {
     case 'map':
       return { type: 'map', keyType: deltaType(type.key), valueType: deltaType(type.value), valueContainsNull: true }
     case 'struct':
-      return { type: 'struct', fields: type.fields.map(({ name, type: own }) => ({ name, type: deltaType(own), nullable: true, metadata: {} })) }
+      return {
+        type: 'struct',
+        fields: type.fields.map(({ name, type: own }) => ({ name, type: deltaType(own), nullable: true, metadata: {} })),
+      }
     default:
       return primitives.find(([, name]) => name === duckdbType(type))?.[0] ?? duckdbType(type).toLowerCase()
   }
@@ -52,9 +56,15 @@ function deltaType(type: LogicalType): DeltaType {
 
 function logicalType(type: DeltaType): LogicalType {
   if (typeof type === 'string') {
-    const known = parseType(primitives.find(([name]) => name === type)?.[1] ?? (type.startsWith('decimal(') ? type.toUpperCase() : ''))
+    const known = parseType(
+      primitives.find(([name]) => name === type)?.[1] ?? (type.startsWith('decimal(') ? type.toUpperCase() : ''),
+    )
     if (known) return known
-    throw new DvtError({ code: 'DVT055', message: `The Delta type ${type} is not supported.`, fix: 'Read the table through an engine that supports it.' })
+    throw new DvtError({
+      code: 'DVT055',
+      message: `The Delta type ${type} is not supported.`,
+      fix: 'Read the table through an engine that supports it.',
+    })
   }
   if (type.type === 'array') return { kind: 'list', element: logicalType(type.elementType) }
   if (type.type === 'map') return { kind: 'map', key: logicalType(type.keyType), value: logicalType(type.valueType) }
@@ -77,5 +87,12 @@ export function fieldFor(column: Column, before: readonly Field[]): Field {
   const { name, type } = column
   const stored = storedType(type, 'delta')
   const unchanged = before.find((field) => field.name === name && sameType(columnOf(field).type, type))
-  return unchanged ?? { name, type: deltaType(stored), nullable: true, metadata: sameType(stored, type) ? {} : { [ownType]: duckdbType(type) } }
+  return (
+    unchanged ?? {
+      name,
+      type: deltaType(stored),
+      nullable: true,
+      metadata: sameType(stored, type) ? {} : { [ownType]: duckdbType(type) },
+    }
+  )
 }

@@ -73,14 +73,23 @@ export async function readSnapshot(store: FileStore, root: string, job: Job): Pr
     // A listing made during a commit may skip a version, so each is fetched by its number.
     const versions = Array.from({ length: version - first + 1 }, (_, index) => first + index)
     const texts = await eachFile(versions, (number) => getText(store, logKey(root, number, 'json')))
-    const later = texts.flatMap((text) => text.split('\n').filter((line) => line.trim() !== '')).map((line) => JSON.parse(line) as Action)
-    const snapshot = replay(root, version, [...(checkpoint ? await checkpointActions(store, checkpoint.parts, job) : []), ...later])
+    const later = texts
+      .flatMap((text) => text.split('\n').filter((line) => line.trim() !== ''))
+      .map((line) => JSON.parse(line) as Action)
+    const snapshot = replay(root, version, [
+      ...(checkpoint ? await checkpointActions(store, checkpoint.parts, job) : []),
+      ...later,
+    ])
     requireFeatures(snapshot.protocol, snapshot.metadata, 'read', address)
     const outside = [...snapshot.files.keys()].some((path) => /^(?:\/|\w+:\/|\.\.\/)|\\/.test(posix.normalize(path)))
     if (outside) throw unsupported(address, 'read', ['files outside its folder, as a shallow clone does'])
     return snapshot
   } catch (error) {
-    throw unreadableFile(address, 'a Delta table', error instanceof DvtError && error.code === 'DVT402' ? new Error(`its log has a gap: ${error.message}`) : error)
+    throw unreadableFile(
+      address,
+      'a Delta table',
+      error instanceof DvtError && error.code === 'DVT402' ? new Error(`its log has a gap: ${error.message}`) : error,
+    )
   }
 }
 

@@ -22,7 +22,8 @@ import { deltaTable, readSnapshot, replay, type Snapshot } from './snapshot.ts'
 
 const mostAttempts = 50
 
-const definitionOf = (snapshot: Snapshot | undefined): string => JSON.stringify([snapshot?.metadata.schemaString, snapshot?.metadata.partitionColumns])
+const definitionOf = (snapshot: Snapshot | undefined): string =>
+  JSON.stringify([snapshot?.metadata.schemaString, snapshot?.metadata.partitionColumns])
 
 /** The protocol and metadata actions that a shape needs. */
 function definition({ columns, partitionBy }: Shape, snapshot: Snapshot | undefined): Action[] {
@@ -31,7 +32,12 @@ function definition({ columns, partitionBy }: Shape, snapshot: Snapshot | undefi
   if (JSON.stringify([fields, partitionBy]) === JSON.stringify([before, snapshot?.metadata.partitionColumns])) return []
   const schemaString = JSON.stringify({ type: 'struct', fields })
   const protocol = protocolFor(schemaString, snapshot?.protocol)
-  const identity = snapshot?.metadata ?? { id: randomUUID(), format: { provider: 'parquet', options: {} }, configuration: {}, createdTime: Date.now() }
+  const identity = snapshot?.metadata ?? {
+    id: randomUUID(),
+    format: { provider: 'parquet', options: {} },
+    configuration: {},
+    createdTime: Date.now(),
+  }
   return [...(protocol ? [{ protocol }] : []), { metaData: { ...identity, schemaString, partitionColumns: partitionBy } }]
 }
 
@@ -41,18 +47,28 @@ export async function deltaWriter(target: FileTarget): Promise<TableWriter> {
   const address = store.address(root)
   const opened = await readSnapshot(store, root, job)
   const plain = opened ? undefined : (await holdingsOf(store, location)).live
-  const refuse = (message: string, fix: string, transient = false): DvtError => new DvtError({ code: 'DVT056', message: `The Delta table ${address} ${message}.`, fix, transient })
-  const discard = (adds: readonly Add[]): Promise<unknown> => Promise.allSettled([eachFile(adds, ({ path }) => store.delete(`${root}/${unescape(path)}`))])
+  const refuse = (message: string, fix: string, transient = false): DvtError =>
+    new DvtError({ code: 'DVT056', message: `The Delta table ${address} ${message}.`, fix, transient })
+  const discard = (adds: readonly Add[]): Promise<unknown> =>
+    Promise.allSettled([eachFile(adds, ({ path }) => store.delete(`${root}/${unescape(path)}`))])
 
   /** A request that was sent again may find its own first attempt in the way, so a refusal is checked against the log. */
   async function commit(version: number, text: string): Promise<boolean> {
     const key = logKey(root, version, 'json')
     const isOurs = (): Promise<boolean> => getText(store, key).then((found) => found === text)
     try {
-      return (await putText(store, key, text, true)) || (await isOurs().catch((error: unknown) => (error instanceof DvtError && error.code === 'DVT402' ? false : Promise.reject(error))))
+      return (
+        (await putText(store, key, text, true)) ||
+        (await isOurs().catch((error: unknown) =>
+          error instanceof DvtError && error.code === 'DVT402' ? false : Promise.reject(error),
+        ))
+      )
     } catch (error) {
       if (await isOurs().catch(() => false)) return true
-      throw refuse(`may not have taken version ${version}: ${messageOf(error)}`, 'It has all of the new rows or none. Look at its history, and run again.')
+      throw refuse(
+        `may not have taken version ${version}: ${messageOf(error)}`,
+        'It has all of the new rows or none. Look at its history, and run again.',
+      )
     }
   }
 
@@ -79,18 +95,27 @@ export async function deltaWriter(target: FileTarget): Promise<TableWriter> {
         const { removed, written } = await changeOf(target, snapshot && deltaTable(snapshot), batch, shape, write)
         if (removed.length > 0 && snapshot?.metadata.configuration?.['delta.appendOnly'] === 'true')
           throw refuse('is append-only, and this write would remove rows', 'Append to it, or unset delta.appendOnly.')
-        const adds = written === batch ? (ownFiles ??= await putDataFiles(target, batch, shape)) : await putDataFiles(target, written, shape)
+        const adds =
+          written === batch ? (ownFiles ??= await putDataFiles(target, batch, shape)) : await putDataFiles(target, written, shape)
         const timestamp = Date.now()
         const removes = removed.flatMap(({ key }) => snapshot?.files.get(key.slice(root.length + 1)) ?? [])
         const actions: Action[] = [
           ...definition(shape, snapshot),
-          ...removes.map(({ path, partitionValues, size }) => ({ remove: { path, deletionTimestamp: timestamp, dataChange: true, extendedFileMetadata: true, partitionValues, size } })),
+          ...removes.map(({ path, partitionValues, size }) => ({
+            remove: { path, deletionTimestamp: timestamp, dataChange: true, extendedFileMetadata: true, partitionValues, size },
+          })),
           ...adds.map((add) => ({ add })),
         ]
         if (actions.length === 0) return
         stopIfCancelled(job.signal)
         const operationParameters = write.kind === 'upsert' ? {} : { mode: write.kind === 'append' ? 'Append' : 'Overwrite' }
-        const commitInfo = { timestamp, operation: write.kind === 'upsert' ? 'MERGE' : 'WRITE', operationParameters, engineInfo: 'dvt', txnId: randomUUID() }
+        const commitInfo = {
+          timestamp,
+          operation: write.kind === 'upsert' ? 'MERGE' : 'WRITE',
+          operationParameters,
+          engineInfo: 'dvt',
+          txnId: randomUUID(),
+        }
         const version = (snapshot?.version ?? -1) + 1
         if (await commit(version, actionLines([{ commitInfo }, ...actions]))) {
           if (adds !== ownFiles) await discard(ownFiles ?? [])
@@ -102,7 +127,8 @@ export async function deltaWriter(target: FileTarget): Promise<TableWriter> {
         await setTimeout(Math.random() * Math.min(2000, 20 * 2 ** attempt))
         snapshot = await readSnapshot(store, root, job)
         // Rows that were chosen by what the table held must be chosen again.
-        const stale = write.kind !== 'replace' && (readOwnTable.has(job.workspace) || definitionOf(snapshot) !== definitionOf(opened))
+        const stale =
+          write.kind !== 'replace' && (readOwnTable.has(job.workspace) || definitionOf(snapshot) !== definitionOf(opened))
         if (stale || attempt === mostAttempts) {
           await discard(ownFiles ?? [])
           throw refuse('was changed by another writer during this run, so nothing was written', 'Run again.', true)

@@ -29,10 +29,22 @@ export class Lake {
   constructor(store: FileStore, address = store.address('')) {
     this.store = store
     const settings = { threads: undefined, readOnly: false, loadMethod: undefined, loaderSchema: undefined }
-    this.#handle = { ...settings, kind: 'storage', name: 'lake', storage: filesystem, profile: {}, publicFields: {}, address, store: async () => store }
+    this.#handle = {
+      ...settings,
+      kind: 'storage',
+      name: 'lake',
+      storage: filesystem,
+      profile: {},
+      publicFields: {},
+      address,
+      store: async () => store,
+    }
   }
 
-  static async open(storage: Storage = filesystem, profile: object = { path: mkdtempSync(join(scratch, 'lake-')) }): Promise<Lake> {
+  static async open(
+    storage: Storage = filesystem,
+    profile: object = { path: mkdtempSync(join(scratch, 'lake-')) },
+  ): Promise<Lake> {
     return new Lake(await storage.connect(storage.profile.parse(profile), { projectDir: scratch }))
   }
 
@@ -56,7 +68,14 @@ export class Lake {
     return [...sql.matchAll(/\b(lake|built)\.(?:"([^"]+)"|(\w+))/g)].map(([, schema = '', quoted, bare = '']) => {
       const table = quoted ?? bare
       const built = schema === 'built' && ({ role: 'ref', config: this.#configs.get(table) } as const)
-      return { schema, table, connection: this.#handle, from: { kind: 'relation', relation: { identifier: table } }, ...built, ...more }
+      return {
+        schema,
+        table,
+        connection: this.#handle,
+        from: { kind: 'relation', relation: { identifier: table } },
+        ...built,
+        ...more,
+      }
     })
   }
 
@@ -69,7 +88,12 @@ export class Lake {
     return /(\d+ of \d+) files/.exec(this.events.findLast((event) => event.kind === 'extracting')?.sql ?? '')?.[1]
   }
 
-  async node(name: string, sql: string, config: ModelConfig, materialized: LaneNode['materialized'] = 'table'): Promise<LaneNode> {
+  async node(
+    name: string,
+    sql: string,
+    config: ModelConfig,
+    materialized: LaneNode['materialized'] = 'table',
+  ): Promise<LaneNode> {
     this.#configs.set(name, config)
     const target = { connection: this.#handle, relation: { identifier: name } }
     const node = { name, sql, inputs: this.#inputs(sql), target, materialized, config, onEvent: this.#onEvent }
