@@ -17,7 +17,7 @@ if (positionals.some((name) => !(name in benchmarks)) || !(runs >= 1 && scale > 
 
 function row({ work, baseline, unit, dvt, other, target }: Figure): string {
   const shown = (value: number): string =>
-    `${unit === 's' ? value.toPrecision(3) : Math.round(value).toLocaleString('en')} ${unit}`
+    `${unit !== 'rows' && value < 100 ? value.toPrecision(3) : Math.round(value).toLocaleString('en')} ${unit}`
   const verdict = target === undefined ? '' : `${target}x${dvt / other > target ? ', **missed**' : ''}`
   return `| ${work} | ${baseline} | ${shown(dvt)} | ${shown(other)} | ${(dvt / other).toPrecision(dvt < other ? 2 : 3)}x | ${verdict} |`
 }

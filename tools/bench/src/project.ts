@@ -23,14 +23,13 @@ export interface Project {
   dvt(...args: readonly string[]): Promise<unknown>
   /** The same, resolving to its peak resident memory in MB. */
   peakMemory(...args: readonly string[]): Promise<number>
-  /** The rows that the last run extracted, over all of its nodes. */
-  extractedRows(): number
+  /** The same, resolving to what it extracted, over all of its nodes. */
+  extracted(...args: readonly string[]): Promise<Moved>
 }
 
-interface Recorded {
-  readonly results: readonly {
-    readonly adapter_response: { readonly dvt?: { readonly extractions: readonly { readonly rows: number }[] } }
-  }[]
+export interface Moved {
+  readonly rows: number
+  readonly bytes: number
 }
 
 export function writeProject(bench: Bench, { outputs, sources = {}, files, settings }: ProjectShape): Project {
@@ -64,9 +63,13 @@ export function writeProject(bench: Bench, { outputs, sources = {}, files, setti
       await node('--require', './peak.cjs', builtCli, ...args)
       return Number(read('peak')) / 1024
     },
-    extractedRows: () =>
-      (JSON.parse(read('target/run_results.json')) as Recorded).results
-        .flatMap((result) => result.adapter_response.dvt?.extractions ?? [])
-        .reduce((sum, { rows }) => sum + rows, 0),
+    async extracted(...args) {
+      const lines = (await node(builtCli, ...args, '--log-format', 'json')).trim().split('
+')
+      return lines
+        .map((line) => (JSON.parse(line) as { readonly data: Moved & { readonly direction?: string } }).data)
+        .filter(({ direction }) => direction === 'from')
+        .reduce<Moved>((sum, { rows, bytes }) => ({ rows: sum.rows + rows, bytes: sum.bytes + bytes }), { rows: 0, bytes: 0 })
+    },
   }
 }

@@ -26,13 +26,18 @@ export const incremental: Benchmark = async (bench) => {
   const changed =
     (): string => `select * replace (if(round, -1, quantity) as quantity, updated_at + to_years(if(round, id % 100, 0)::integer) as updated_at)
     from (select *, id % 100 between 1 and ${rounds} as round from (${table.select}))`
+  let extracted = 0
   const seconds = await race(bench.runs, {
     full: { before: () => to.sql('drop table if exists synced'), run: () => project.dvt('run', '--full-refresh') },
-    delta: { before: change, run: () => project.dvt('run'), check: () => to.check({ ...table, select: changed() }, 'synced') },
+    delta: {
+      before: change,
+      run: async () => (extracted = (await project.extracted('run')).rows),
+      check: () => to.check({ ...table, select: changed() }, 'synced'),
+    },
   })
   const work = `\`f_incremental\` merge, Postgres to Postgres, 1% of ${count(rows)} rows changed`
   return [
     { work, baseline: 'A full refresh', unit: 's', dvt: seconds.delta, other: seconds.full },
-    { work: 'The same: rows extracted', baseline: 'A full refresh', unit: 'rows', dvt: project.extractedRows(), other: rows },
+    { work: 'The same: rows extracted', baseline: 'A full refresh', unit: 'rows', dvt: extracted, other: rows },
   ]
 }
