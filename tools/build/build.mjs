@@ -1,52 +1,35 @@
 // Bundles the CLI and the plugins into dist/, or into the folder given by --out. It must be inside the checkout to find the drivers.
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs'
+// --distributable adds what dvt needs outside the checkout: the plugins' tarballs and catalog, the SDK, and types.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 
-import { build } from 'esbuild'
-
+import { bundle, root } from './bundle.mjs'
 import { pageBundles } from './page-bundles.mjs'
-import { builtManifest, readPackage, workspacePlugins } from './plugins.mjs'
+import { builtManifest, entriesOf, readPackage, workspacePlugins } from './plugins.mjs'
 import { startUp } from './start-up.mjs'
 
-const root = fileURLToPath(new URL('../..', import.meta.url))
-const out = resolve(parseArgs({ options: { out: { type: 'string' } } }).values.out ?? join(root, 'dist'))
+const { values } = parseArgs({ options: { out: { type: 'string' }, distributable: { type: 'boolean' } } })
+const out = resolve(values.out ?? join(root, 'dist'))
 const plugins = workspacePlugins(root)
-
-const pluginEntries = plugins.flatMap(({ name, folder, manifest }) =>
-  Object.entries(manifest.dvt.adapters).map(([type, file]) => ({ in: join(folder, file), out: `plugins/${name}/${type}` })),
-)
 
 rmSync(out, { recursive: true, force: true })
 // One build, so that the CLI and these plugins share one copy of the SDK.
-await build({
-  absWorkingDir: root,
+await bundle({
   entryPoints: [
     { in: 'packages/cli/src/main.ts', out: 'main' },
-    { in: 'packages/host/src/index.ts', out: 'index' },
-    ...pluginEntries,
+    { in: 'packages/host/src/api.ts', out: 'index' },
+    ...plugins.flatMap((plugin) => entriesOf(plugin, `plugins/${plugin.name}/`)),
   ],
   outdir: out,
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
   external: [readPackage(root).dependencies, ...plugins.map((plugin) => plugin.drivers)].flatMap(Object.keys),
-  // Bundled CommonJS still calls `require` for Node's own modules.
-  banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
   plugins: [pageBundles, startUp],
-  logLevel: 'warning',
 })
 
 for (const plugin of plugins) {
   writeFileSync(join(out, 'plugins', plugin.name, 'package.json'), JSON.stringify(builtManifest(plugin), null, 2))
 }
-copyFileSync(join(root, 'tools/build/dvt.cjs'), join(out, 'dvt.cjs'))
-chmodSync(join(out, 'dvt.cjs'), 0o755)
+const launcher = readFileSync(join(root, 'tools/build/dvt.cjs'), 'utf8').replace('{version}', readPackage(root).version)
+writeFileSync(join(out, 'dvt.cjs'), launcher, { mode: 0o755 })
+
+if (values.distributable) await (await import('./distributable.mjs')).addDistributable(out, plugins)

@@ -19,3 +19,8 @@ export function builtManifest({ manifest, drivers }) {
   const adapters = Object.fromEntries(Object.keys(dvt.adapters).map((type) => [type, `./${type}.js`]))
   return { name, version, description, license, type: 'module', dependencies: drivers, dvt: { ...dvt, adapters } }
 }
+
+/** esbuild's entry points for those files, under `folder`. */
+export function entriesOf(plugin, folder = '') {
+  return Object.entries(plugin.manifest.dvt.adapters).map(([type, file]) => ({ in: join(plugin.folder, file), out: folder + type }))
+}

@@ -4,10 +4,12 @@ type Loader = () => Promise<{ readonly default: Command.Class }>
 
 /** Every command, by oclif id: `source:freshness` is typed `source freshness`. Only the one that runs is imported. */
 export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>([
+  ['adapters', () => import('./commands/adapters.ts')],
   ['build', () => import('./commands/build.ts')],
   ['clean', () => import('./commands/clean.ts')],
   ['compile', () => import('./commands/compile.ts')],
   ['completion', () => import('./commands/completion.ts')],
+  ['debug', () => import('./commands/debug.ts')],
   ['deps', () => import('./commands/deps.ts')],
   ['docs:generate', () => import('./commands/docs-generate.ts')],
   ['docs:serve', () => import('./commands/docs-serve.ts')],
@@ -16,6 +18,10 @@ export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>
   ['load', () => import('./commands/load.ts')],
   ['parse', () => import('./commands/parse.ts')],
   ['plan', () => import('./commands/plan.ts')],
+  ['plugins:install', () => import('./commands/plugins-install.ts')],
+  ['plugins:list', () => import('./commands/plugins-list.ts')],
+  ['plugins:new', () => import('./commands/plugins-new.ts')],
+  ['plugins:uninstall', () => import('./commands/plugins-uninstall.ts')],
   ['retract', () => import('./commands/retract.ts')],
   ['retry', () => import('./commands/retry.ts')],
   ['run', () => import('./commands/run.ts')],
@@ -24,6 +30,7 @@ export const commandTable: ReadonlyMap<string, Loader> = new Map<string, Loader>
   ['show', () => import('./commands/show.ts')],
   ['snapshot', () => import('./commands/snapshot.ts')],
   ['source:freshness', () => import('./commands/source-freshness.ts')],
+  ['sync', () => import('./commands/sync.ts')],
   ['test', () => import('./commands/test.ts')],
   ['verify', () => import('./commands/verify.ts')],
 ])
@@ -33,5 +40,6 @@ export const commandAliases: ReadonlyMap<string, string> = new Map([['ls', 'list
 /** The first words of two-word commands. */
 export const topics: Readonly<Record<string, { readonly description: string }>> = {
   docs: { description: 'Make and serve the lineage page.' },
+  plugins: { description: 'Install, list and write plugins.' },
   source: { description: 'Work with sources.' },
 }

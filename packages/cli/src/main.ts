@@ -9,11 +9,6 @@ function drained(stream: NodeJS.WriteStream): Promise<void> {
 export async function main(argv: readonly string[]): Promise<void> {
   // `dvt run | head` closes the pipe early, which is no reason to abandon a load half way.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
-  // Answered before anything else is loaded.
-  if (argv[0] === '--version' || argv[0] === '-V') {
-    process.stdout.write(`dvt ${manifest.version}\n`)
-    return
-  }
   // Node exits with 0 when nothing is left to wait for, even if the command has not finished.
   process.once('beforeExit', () => {
     process.stderr.write(

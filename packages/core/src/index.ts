@@ -2,6 +2,7 @@ export type { ConnectionHandle, EngineHandle, Plugin, PluginLookup, StorageHandl
 export * from './lane/index.ts'
 export type { Path } from './router/index.ts'
 export { type Commands, createCommands } from './runner/commands/index.ts'
+export type { SyncOptions } from './runner/commands/sync.ts'
 export type * from './runner/events.ts'
 export type * from './runner/options.ts'
 export { problemOf, problemText } from './runner/problems.ts'

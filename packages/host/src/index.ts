@@ -12,6 +12,7 @@ export type {
   LogLevel,
   NodeInfo,
   NodeResult,
+  OutputCheck,
   Plan,
   PlannedNode,
   Problem,
@@ -21,12 +22,7 @@ export type {
   Table,
 } from '@dvt/core'
 
-/**
- * dvt's commands on one project. Nothing is read until one of them is called.
- *
- *     const project = openProject({ projectDir: 'shop', onEvent: (event) => console.log(event.kind) })
- *     if ((await project.plan()).success) await project.build({ select: ['+report'] })
- */
+/** All of dvt's commands on one project, for the CLI. Other programs get api.ts. */
 export function openProject(options: ProjectOptions = {}): Commands {
   return createCommands(pluginLookup(defaultPlaces()), options)
 }

@@ -37,12 +37,27 @@ export interface Invocation<Options extends CommandOptions = CommandOptions> ext
   readonly nodeInfo: Map<string, NodeInfo>
 }
 
+/** What a command has before the project is parsed. */
+export interface Resources extends Pick<Invocation, 'lane' | 'connections' | 'signal' | 'stop'> {
+  readonly profile: Project['profile']
+}
+
 /** Parses the project, runs `work`, and closes whatever that opened. */
 export function withInvocation<Options extends CommandOptions, Result>(
   findPlugin: PluginLookup,
   command: string,
   given: Options,
   work: (invocation: Invocation<Options>) => Promise<Result>,
+): Promise<Result> {
+  return withResources(findPlugin, command, given, async (opening, resources) => work(await parseProject(opening, resources)))
+}
+
+/** The same for a command that needs only the profile. */
+export function withResources<Options extends CommandOptions, Result>(
+  findPlugin: PluginLookup,
+  command: string,
+  given: Options,
+  work: (opening: Opening<Options>, resources: Resources) => Promise<Result>,
 ): Promise<Result> {
   return withOpening(command, given, async (opening) => {
     const { options, config, source, redactor, emit } = opening
@@ -85,7 +100,7 @@ export function withInvocation<Options extends CommandOptions, Result>(
     if (options.signal?.aborted) onAbort()
     options.signal?.addEventListener('abort', onAbort)
     try {
-      return await work(await parseProject(opening, { profile, lane, connections, signal, stop }))
+      return await work(opening, { profile, lane, connections, signal, stop })
     } finally {
       options.signal?.removeEventListener('abort', onAbort)
       await Promise.all(cancellations)

@@ -4,7 +4,7 @@ import { createRuntime, type Engine, type Runtime, type RuntimeEvent } from '@dv
 
 import { createRouter } from '../router/index.ts'
 import { recordedArguments } from './arguments.ts'
-import type { Invocation } from './invocation.ts'
+import type { Invocation, Resources } from './invocation.ts'
 import type { Opening } from './opening.ts'
 import type { CommandOptions } from './options.ts'
 import { problemOf } from './problems.ts'
@@ -32,7 +32,7 @@ function relay({ emit, warn }: Opening, event: RuntimeEvent, node: NodeInfo | un
 
 export async function parseProject<Options extends CommandOptions>(
   opening: Opening<Options>,
-  resources: Pick<Invocation, 'lane' | 'connections' | 'signal' | 'stop'> & { readonly profile: Project['profile'] },
+  resources: Resources,
 ): Promise<Invocation<Options>> {
   const { command, options, source, emit } = opening
   const { connections, profile } = resources

@@ -140,3 +140,17 @@ export interface Listing {
   readonly success: boolean
   readonly nodes: readonly ListedNode[]
 }
+
+/** What `sync` or `debug` found of one output. */
+export interface OutputCheck {
+  readonly name: string
+  readonly type?: string
+  readonly address?: string
+  readonly status: 'ok' | 'warn' | 'error' | 'skipped'
+  readonly problem?: Problem
+}
+
+export interface OutputChecks {
+  readonly success: boolean
+  readonly outputs: readonly OutputCheck[]
+}

@@ -1,2 +1,7 @@
 export type { ProfileField } from './adapter-info.ts'
+export { openDistribution } from './distribution.ts'
+export { Store } from './store.ts'
 export { listAdapters, type ListedAdapter, type ListedPlugin, listPlugins } from './listing.ts'
+export { installPlugin, type PluginChange, uninstallPlugin } from './manage.ts'
+export { scaffoldAdapter } from './scaffold.ts'
+export { syncProject } from './sync.ts'

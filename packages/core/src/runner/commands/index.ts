@@ -1,7 +1,7 @@
 import { installPackages } from '@dvt/project'
 
 import type { PluginLookup } from '../../connections/index.ts'
-import { type Invocation, withInvocation } from '../invocation.ts'
+import { type Invocation, withInvocation, withResources } from '../invocation.ts'
 import { withOpening } from '../opening.ts'
 import type {
   CommandOptions,
@@ -13,7 +13,7 @@ import type {
   ProjectOptions,
   ShowOptions,
 } from '../options.ts'
-import type { Listing, Plan, RunSummary } from '../results.ts'
+import type { Listing, OutputChecks, Plan, RunSummary } from '../results.ts'
 import { build, type BuildCommand } from './build.ts'
 import { clean } from './clean.ts'
 import { compile } from './compile.ts'
@@ -26,6 +26,8 @@ import { plan } from './plan.ts'
 import { retract, type RetractOptions } from './retract.ts'
 import { retry } from './retry.ts'
 import { show } from './show.ts'
+import { sync, type SyncOptions } from './sync.ts'
+import { debug, type DebugOptions } from './debug.ts'
 import { verify } from './verify.ts'
 
 /**
@@ -51,6 +53,8 @@ export interface Commands {
   list(options?: CommandOptions): Promise<Listing>
   parse(options?: CommandOptions): Promise<{ readonly success: boolean }>
   deps(options?: DepsOptions): Promise<readonly { readonly name: string; readonly version: string }[]>
+  sync(options: SyncOptions): Promise<OutputChecks>
+  debug(options?: DebugOptions): Promise<OutputChecks>
   /** Resolves to what was deleted. */
   clean(options?: ProjectOptions): Promise<readonly string[]>
 }
@@ -89,6 +93,8 @@ export function createCommands(findPlugin: PluginLookup, shared: ProjectOptions)
           onProgress: (message) => emit({ kind: 'log', level: 'info', message }),
         }),
       ),
+    sync: (options) => withResources(findPlugin, 'sync', { ...shared, ...options }, sync),
+    debug: (options) => withResources(findPlugin, 'debug', { ...shared, ...options }, debug),
     clean: (options) => withOpening('clean', { ...shared, ...options }, clean),
   }
 }

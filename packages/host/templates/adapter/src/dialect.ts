@@ -1,0 +1,25 @@
+import { defineDialect, quoteText, standardLiteral } from '@dvt/adapter-sdk'
+
+import { storeColumn } from './types.ts'
+
+/** Standard SQL, apart from what is given here. With no `condition`, no filter is pushed down: that is slower, and always right. */
+export const dialect = defineDialect({
+  names: { folds: 'none', hasDatabases: false, ignoresCase: { relations: true, columns: true } },
+  storeColumn,
+  literal(value, type) {
+    if (value !== null && type.kind === 'bytes') return `unhex(${quoteText(value)})`
+    if (value !== null && type.kind === 'timestamptz') return `timestamptz ${quoteText(value)}`
+    return standardLiteral(value, type)
+  },
+  macros: {
+    dateadd: (datepart, amount, from) => `(${from} + (${amount}) * interval 1 ${datepart})`,
+    datediff(first, second, datepart) {
+      if (datepart !== 'week') return `date_diff('${datepart}', ${first}, ${second})`
+      // dbt counts the Sundays that are crossed.
+      const week = (date: string) => `date_trunc('week', cast(${date} as date) + 1)`
+      return `(date_diff('day', ${week(first)}, ${week(second)}) // 7)`
+    },
+    listagg: (measure, delimiter, orderBy = '', limit = '-1') =>
+      `array_to_string(array_agg(${measure} ${orderBy})[1:${limit}], ${delimiter})`,
+  },
+})

@@ -1,0 +1,5 @@
+import { writeFileSync } from 'node:fs'
+
+import { adaptersPage, pageFile } from './adapters-page.ts'
+
+writeFileSync(pageFile, await adaptersPage())
