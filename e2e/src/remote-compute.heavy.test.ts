@@ -31,7 +31,7 @@ describe.skipIf(missing)(
 
     beforeAll(async () => {
       const discovery = `-Ddiscovery.uri=http://127.0.0.1:${coordinator.running().port}`
-      worker = await privateServer('trino', { args: ['-Dcoordinator=false', discovery] })
+      const starting = privateServer('trino', { args: ['-Dcoordinator=false', discovery] })
       ;[sales, marts, supply] = await Promise.all([postgres.createDatabase(), postgres.createDatabase(), mysql.createDatabase()])
       for (const table of tpchTables) {
         await { sales, supply }[sourceOf(table)].sql([...tpchStatements(table, 0.002), ''].join(';\n'))
@@ -41,8 +41,9 @@ describe.skipIf(missing)(
       await addCatalog('pg', 'postgresql', sales, `/${sales.name}`)
       await addCatalog('pg_marts', 'postgresql', marts, `/${marts.name}`)
       await addCatalog('my', 'mysql', supply)
+      worker = await starting
       project = copyProject('remote-compute', {
-        lake: { ...lake.profile, catalogs: { sales: 'pg', supply: 'my', marts: 'pg_marts' } },
+        lake: { ...lake.profile, threads: 2, catalogs: { sales: 'pg', supply: 'my', marts: 'pg_marts' } },
         sales: sales.profile,
         supply: supply.profile,
         marts: marts.profile,
@@ -115,6 +116,12 @@ describe.skipIf(missing)(
         untranslatable: refused('median'),
         revenue: { path: 'remote_compute', extractions: [], load: null, errors: [] },
       })
+    })
+
+    it("gives DuckDB's values for NaN, halves, month ends and the like", async () => {
+      await lake.sql(project.read('awkward.sql'))
+      const { output } = await dvt('verify -s functions')
+      expect(project.statuses(), output).toEqual({ scalars: 'pass', groups: 'pass' })
     })
 
     it("gives the local path's rows for the TPC-H queries", async () => {

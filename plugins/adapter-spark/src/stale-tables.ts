@@ -1,7 +1,7 @@
 const name = String.raw`((?:\x60[^\x60]*\x60|[\w.])+)`
 const verbs = String.raw`insert\s+(?:into|overwrite)(?:\s+table)?|merge\s+into|(?:create|replace|truncate|alter)\s+table(?:\s+if\s+not\s+exists)?`
 const writes = new RegExp(
-  String.raw`^(?:\s|--.*\n|/\*[^]*?\*/)*(?:create\s+or\s+)?(?:${verbs})\s+${name}(?:\s+rename\s+to\s+${name})?`,
+  String.raw`^(?:\s|--.*\n|/\*(?:[^*]|\*(?!/))*\*/)*(?:create\s+or\s+)?(?:${verbs})\s+${name}(?:\s+rename\s+to\s+${name})?`,
   'i',
 )
 

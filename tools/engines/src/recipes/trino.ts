@@ -72,9 +72,9 @@ export const trino: Recipe = {
       ...(isWorker ? [] : ['query.max-history=200', 'query.min-expire-age=1m']),
     ]
     await writeFile(join(folder, 'etc/config.properties'), settings.join('\n'))
-    const java = ['-Xmx2g', '-XX:TieredStopAtLevel=1', '-XX:+UseG1GC', '-XX:ReservedCodeCacheSize=256m', '-Dfile.encoding=UTF-8']
-    // A zone that is not UTC, so that any reliance on the server's shows.
-    const properties = ['-Duser.timezone=Asia/Tokyo', '-Djdk.attach.allowAttachSelf=true', '-Dconfig=etc/config.properties']
+    const java = ['-Xmx2g', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xms768m', '-XX:ReservedCodeCacheSize=256m', '-Dfile.encoding=UTF-8']
+    // A zone that is not UTC, so that any reliance on the server's shows. The MySQL connector sends it on, and MySQL knows no zone by name.
+    const properties = ['-Duser.timezone=GMT+09:00', '-Djdk.attach.allowAttachSelf=true', '-Dconfig=etc/config.properties']
     return {
       file: join(programs, 'bin/java'),
       args: [...java, ...properties, ...args, '-cp', join(home, 'lib/*'), 'io.trino.server.TrinoServer'],
