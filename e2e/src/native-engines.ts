@@ -1,5 +1,5 @@
 import { type CommandOptions, type NodeResult, openProject, type RunEvent } from '@dvt/host'
-import { testServer } from '@dvt/test-engines'
+import { type ServerName, testServer } from '@dvt/test-engines'
 
 import { duckdb, sqlite } from './file-databases.ts'
 import { copyProject, type TestProject } from './test-project.ts'
@@ -61,7 +61,7 @@ function nativeProject(
   return project
 }
 
-export async function onServer(type: 'postgres' | 'mysql' | 'mysql5'): Promise<NativeEngine> {
+export async function onServer(type: ServerName): Promise<NativeEngine> {
   const server = await testServer(type)
   return {
     type,

@@ -69,4 +69,8 @@ export interface QueryRules extends ValueRules {
   output(value: SqlValue): Translation
   /** `equi`: only with an equality between the sides. */
   readonly fullJoins: 'any' | 'equi' | 'none'
+  /** The engine has no correlated EXISTS, and no inner or left join without an equality between the sides. Default: false. */
+  readonly equiJoinsOnly?: boolean
+  /** The finished SELECT, with whatever settings it needs. Default: unchanged. */
+  finish?(select: string): string
 }

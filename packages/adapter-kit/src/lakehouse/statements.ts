@@ -6,6 +6,11 @@ const tokens = {
     String.raw`${comments}|\b[rR]'[^']*'|\b[rR]"[^"]*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\x60[^\x60]*\x60|\S`,
     'g',
   ),
+  /** A backslash escapes in a quoted name too. */
+  'backslash-names': new RegExp(
+    String.raw`${comments}|#[ !][^\n]*|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\x60(?:[^\x60\\]|\\[\s\S])*\x60|\$\$[\s\S]*?\$\$|\S`,
+    'g',
+  ),
 }
 
 export interface Statement {

@@ -1,5 +1,6 @@
 import type { Benchmark } from '../benchmark.ts'
 import { againstTrino } from './against-trino.ts'
+import { clickhouseIn, clickhouseOut } from './clickhouse.ts'
 import { mysqlIn, mysqlOut, postgresIn, postgresOut, postgresToPostgres, sqliteIn, sqliteOut } from './copies.ts'
 import { parquet, seed } from './files.ts'
 import { incremental } from './incremental.ts'
@@ -22,6 +23,8 @@ export const benchmarks: Readonly<Record<string, Benchmark>> = {
   'mysql-in': mysqlIn,
   'sqlite-out': sqliteOut,
   'sqlite-in': sqliteIn,
+  'clickhouse-out': clickhouseOut,
+  'clickhouse-in': clickhouseIn,
   'small-join': smallJoin,
   'large-join': largeJoin,
   trino: againstTrino,

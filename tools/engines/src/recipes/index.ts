@@ -1,5 +1,6 @@
 import type { Recipe } from '../recipe.ts'
 import { azurite } from './azurite.ts'
+import { clickhouse } from './clickhouse.ts'
 import { mariadb } from './mariadb.ts'
 import { mysql } from './mysql.ts'
 import { mysql5 } from './mysql5.ts'
@@ -10,6 +11,7 @@ import { trino } from './trino.ts'
 
 const named = {
   azurite,
+  clickhouse,
   mariadb,
   mysql,
   mysql5,

@@ -11,6 +11,11 @@ function exists(right: Block, conditions: readonly string[]): string {
 }
 
 export function joinBlock(plan: PlanOf<'join'>, leftBlock: Block, rightBlock: Block, writer: Writer): Block {
+  if (writer.rules.equiJoinsOnly) {
+    if (plan.type === 'semi' || plan.type === 'anti' || plan.type === 'mark') throw new Untranslatable('a subquery in a condition')
+    const isProduct = plan.type === 'inner' && plan.conditions.length === 0
+    if (!isProduct && equatedColumns(plan).length === 0) throw new Untranslatable('a join with no equality between columns')
+  }
   const swapped = plan.type === 'right'
   const [firstPlan, secondPlan] = swapped ? [plan.right, plan.left] : [plan.left, plan.right]
   const [first, second] = swapped ? [rightBlock, leftBlock] : [leftBlock, rightBlock]

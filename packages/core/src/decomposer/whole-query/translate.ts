@@ -16,7 +16,7 @@ export function translate(plan: Plan, inputs: readonly TranslatedInput[], { rule
     const definitions = [...writer.definitions.values()].map(({ name, sql }) => `${name} AS (${sql})`)
     const select = `SELECT ${selectList(outputs)} ${fromWhere(block)}${orderBy(block.order, writer)}`
     const sql = definitions.length > 0 ? `WITH ${definitions.join(', ')} ${select}` : select
-    return { kind: 'translated', sql, types: values.map(({ type }) => type) }
+    return { kind: 'translated', sql: rules.finish?.(sql) ?? sql, types: values.map(({ type }) => type) }
   } catch (error) {
     if (error instanceof Untranslatable) return { kind: 'refused', why: `it uses ${error.message}` }
     throw error
