@@ -31,6 +31,10 @@ async function withSession(parameters, work) {
   }
   try {
     return await work(session)
+  } catch (error) {
+    // chdb lists a failed query as running until its session has run another.
+    await session.queryAsync('select 1')
+    throw error
   } finally {
     const sessions = [...(idle.get(key) ?? []), session]
     idle.delete(key)
