@@ -38,7 +38,7 @@ describe.each(places)('in $name', async ({ name, missing, open }) => {
   it.skipIf(missing).each(fileFormats)('%s gives back every value with its type', async (format) => {
     const lake = await shared()
     await lake.build(`full_${format}`, awkward, { format })
-    const withTypes = (from: string) => `select *, typeof(columns(*)) from ${from} order by id`
+    const withTypes = (from: string) => `select *, typeof(columns(*)) from ${from} order by 1`
     expect(await lake.rows(withTypes(`built.full_${format}`))).toEqual(await lake.rows(withTypes(`(${awkward})`)))
     await lake.build(`empty_${format}`, 'select 1 as id', { format })
     await lake.build(`empty_${format}`, `from (${awkward}) where false`, { format })
