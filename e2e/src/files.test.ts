@@ -21,3 +21,12 @@ it('builds, tests and adds to file models, and lets DuckDB read Parquet in place
   expect(nodes).toMatchObject([{ why: expect.stringContaining('in place'), extractions: [] }])
   expect((await project.dvt('show --select copied')).stdout).toContain('007')
 })
+
+it('retracts only the files that it wrote', async () => {
+  project.write('data/history/notes.txt', 'mine')
+  expect(await project.dvt('retract --yes --select history report')).toMatchObject({ code: 0 })
+  const left = ['history', 'marts'].flatMap((folder) =>
+    readdirSync(project.path(`data/${folder}`), { recursive: true, withFileTypes: true }),
+  )
+  expect(left.filter((entry) => entry.isFile()).map(({ name }) => name)).toEqual(['notes.txt'])
+})

@@ -65,10 +65,7 @@ export function bucketStore(profile: GcsProfile, projectDir: string): FileStore 
     async put(key, content, { ifAbsent } = {}) {
       const preconditionOpts = ifAbsent ? { ifGenerationMatch: 0 } : undefined
       try {
-        const file = bucket.file(prefix + key)
-        // Left to open the session itself, a write stream sends no credentials to a private endpoint.
-        const [uri] = await file.createResumableUpload({ preconditionOpts })
-        await pipeline(content, file.createWriteStream({ uri, offset: 0, chunkSize }))
+        await pipeline(content, bucket.file(prefix + key).createWriteStream({ chunkSize, preconditionOpts }))
         return true
       } catch (error) {
         if (ifAbsent && statusOf(error) === 412) return false

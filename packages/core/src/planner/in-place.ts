@@ -80,5 +80,5 @@ export async function inPlaceFeed(
     return rows
   }
   const why = `'${node.target.connection.name}' reads the files of ${read.source.relation} in place`
-  return { columns, why, fill: (staging) => fill(staging, files.source, files.rows) }
+  return { columns, why, fromOutside: false, fill: (staging) => fill(staging, files.source, files.rows) }
 }

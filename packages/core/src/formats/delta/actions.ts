@@ -37,7 +37,7 @@ export interface Action {
   readonly add?: Add | null
   readonly remove?: Remove | null
   readonly txn?: { readonly appId: string } | null
-  readonly commitInfo?: object
+  readonly commitInfo?: { readonly engineInfo?: string }
 }
 
 export const logFolder = (root: string): string => `${root}/_delta_log/`

@@ -1,7 +1,7 @@
 import { DvtError } from '@dvt/adapter-sdk'
 import { isManifestNode, type ManifestNode } from '@dvt/project'
 
-import type { EngineHandle } from '../../connections/index.ts'
+import type { EngineHandle, StorageHandle } from '../../connections/index.ts'
 import { findExisting } from '../../loading/existing.ts'
 import { shownName } from '../../loading/helper-names.ts'
 import { isEphemeral } from '../../router/index.ts'
@@ -49,6 +49,11 @@ function dropRelation(
   })
 }
 
+async function dropFiles({ lane }: Invocation, connection: StorageHandle, stored: Stored, node: ManifestNode): Promise<boolean> {
+  const { removeModel } = await import('../../formats/remove-model.ts')
+  return removeModel(connection, stored.relation, node.config, (relation, work) => lane.locked({ connection, relation }, work))
+}
+
 function dropJob(invocation: Invocation, node: ManifestNode): Job {
   const target = invocation.outputOf(node.dvt.connection)
   const info = { ...describeMember(invocation, node), target }
@@ -60,8 +65,11 @@ function dropJob(invocation: Invocation, node: ManifestNode): Job {
       // A model that did not parse may have lost the config that says where it lives, and its name may be another table's.
       if (node.dvt.errors[0]) throw node.dvt.errors[0]
       const stored = await storedAt(invocation, node, target)
-      const handle = await invocation.connections.engine(target)
-      const dropped = await invocation.lane.locked(stored, () => dropRelation(invocation, handle, stored, info))
+      const { connection } = stored
+      const dropped =
+        connection.kind === 'engine'
+          ? await invocation.lane.locked(stored, () => dropRelation(invocation, connection, stored, info))
+          : await dropFiles(invocation, connection, stored, node)
       return dropped ? { status: 'success', message: 'DROP' } : { status: 'no-op' }
     },
   }
