@@ -48,7 +48,8 @@ export async function gcsStandIn(): Promise<GcsStandIn> {
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(json))
     const fail = (code: number): unknown => send(code, { error: { code, message: `Status ${code}` } })
     // The SDK sends no credentials with an upload to a host that is not Google's.
-    const failure = pathname.startsWith('/upload/') || request.headers.authorization === `Bearer ${token}` ? failures.shift() : 401
+    const failure =
+      pathname.startsWith('/upload/') || request.headers.authorization === `Bearer ${token}` ? failures.shift() : 401
     if (failure) return fail(failure)
 
     const upload = uploads[Number(query.get('upload_id') ?? NaN)]

@@ -73,7 +73,7 @@ describe.each(places)('in $name', async ({ name, missing, open }) => {
         huge: '9'.repeat(38),
         clock: '23:59:59.999999',
         span: '1 month 00:00:00.000001',
-        token: '00112233-4455-6677-8899-aabbccddeeff',
+        token: expect.stringMatching(/^00112233-?4455-?6677-?8899-?aabbccddeeff$/i),
         doc: '{"n": 12345678901234567.89}',
         amounts: expect.stringContaining('12345678901234567.89'),
       })

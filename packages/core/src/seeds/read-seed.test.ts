@@ -15,7 +15,8 @@ afterAll(() => rmSync(folder, { recursive: true }))
 
 async function read(content: string | Buffer, { declared = {}, ...options }: Record<string, unknown> = {}) {
   const connection = await duckdb.connect()
-  await connection.run(`set TimeZone = 'UTC'; attach or replace ':memory:' as scratch; use scratch`)
+  const catalog = randomUUID()
+  await connection.run(`set TimeZone = 'UTC'; attach ':memory:' as "${catalog}"; use "${catalog}"`)
   const file = (extension: string) => join(folder, `${randomUUID()}.${extension}`)
   const rows = async (sql: string) =>
     (await connection.runAndReadAll(`select columns(*)::varchar from (${sql})`)).getRows() as string[][]

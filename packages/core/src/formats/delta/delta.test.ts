@@ -39,7 +39,7 @@ it('does not append twice when a commit lands but is reported as refused', async
 })
 
 describe.skipIf(readers.missing)(readers.title('with delta-rs and fastavro'), () => {
-  beforeAll(async () => void (await python('write', lake.store.address(''))))
+  beforeAll(() => python('write', lake.store.address('')))
 
   it('reads a table whose early log only a checkpoint holds', async () => {
     expect(await lake.rows(`select id, city, "at", total from lake.theirs_delta order by id`)).toEqual([
