@@ -40,7 +40,8 @@ export async function losslessType(
   if (only('boolean')) return { type: { kind: 'boolean' } }
   if (only('date')) return { type: { kind: 'date' } }
   // Without a fraction beside it, 12e3 is as likely to be a code.
-  const measured = (shapes.has('fraction') || shapes.has('number')) && only(...plainNumbers, 'exponent', 'non-finite')
+  const hasPoint = shapes.has('fraction') || shapes.has('number') || shapes.get('exponent')?.includes('.') === true
+  const measured = hasPoint && only(...plainNumbers, 'exponent', 'non-finite')
   if (only(...plainNumbers) || measured) return { type: await numberType(scratch, from, cell) }
   if (only('datetime', 'fine-datetime', 'iso', 'iso-offset')) {
     const zoned = `regexp_matches(${cell}, 'T.*[Z+-]')`
