@@ -2,6 +2,7 @@ const comments = String.raw`--[^\n]*|/\*[\s\S]*?\*/`
 
 const tokens = {
   standard: new RegExp(String.raw`${comments}|'[^']*'|"[^"]*"|\$\$[\s\S]*?\$\$|\S`, 'g'),
+  dollar: new RegExp(String.raw`${comments}|//[^\n]*|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"]*"|\$\$[\s\S]*?\$\$|\S`, 'g'),
   backslash: new RegExp(
     String.raw`${comments}|\b[rR]'[^']*'|\b[rR]"[^"]*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\x60[^\x60]*\x60|\S`,
     'g',
@@ -29,7 +30,7 @@ export function splitStatements(text: string, strings: keyof typeof tokens): Sta
       if (hasCode) statements.push({ sql: text.slice(offset, index), offset })
       offset = index + 1
       hasCode = false
-    } else hasCode ||= !token.startsWith('--') && !token.startsWith('/*')
+    } else hasCode ||= !token.startsWith('--') && !token.startsWith('//') && !token.startsWith('/*')
   }
   return hasCode ? [...statements, { sql: text.slice(offset), offset }] : statements
 }
