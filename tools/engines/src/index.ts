@@ -12,3 +12,5 @@ export {
 } from './test-server.ts'
 export { default as ownServers } from './global-setup.ts'
 export { type GcsStandIn, gcsStandIn } from './gcs-stand-in.ts'
+export { makeCertificates } from './certificates.ts'
+export { type Sqlglot, sqlglot } from './sqlglot.ts'
