@@ -1,0 +1,61 @@
+import { type Catalog, type Connection, DvtError, type QueryResult, type RelationKind, type TextValue } from '@dvt/adapter-sdk'
+
+import { dialect } from './dialect.ts'
+import { snowflakeString } from './literals.ts'
+import { snowflakeColumn } from './types.ts'
+
+type Fields = Readonly<Record<string, TextValue | undefined>>
+
+/** The most that one SHOW returns. */
+const pageRows = 10_000
+
+/** SHOW, DESCRIBE and COPY gain columns over time, so their results are read by name. */
+export function byName({ columns, rows }: QueryResult): Fields[] {
+  return rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name.toLowerCase(), row[index]])))
+}
+
+function kindOf(row: Fields): RelationKind {
+  if (row['is_dynamic'] === 'Y') return 'materialized_view'
+  if (/external/i.test(row['kind'] ?? '')) return 'external'
+  return /view/i.test(row['kind'] ?? '') ? 'view' : 'table'
+}
+
+/** SHOW and DESCRIBE need no running warehouse, whereas information_schema does. */
+export function snowflakeCatalog(query: Connection['query']): Catalog {
+  const { quoteIfNeeded } = dialect.names
+
+  async function rowsIfAny(sql: string): Promise<Fields[]> {
+    try {
+      return byName(await query(sql))
+    } catch (error) {
+      if (error instanceof DvtError && error.code === 'DVT402') return []
+      throw error
+    }
+  }
+
+  async function show(what: string, after?: string): Promise<Fields[]> {
+    const page = await rowsIfAny(`SHOW ${what} LIMIT ${pageRows}${after === undefined ? '' : ` FROM ${snowflakeString(after)}`}`)
+    const fresh = page.filter((row) => row['name'] !== after)
+    return page.length < pageRows ? fresh : [...fresh, ...(await show(what, page.at(-1)?.['name'] ?? ''))]
+  }
+
+  return {
+    listSchemas: async (database) =>
+      (await show(`TERSE SCHEMAS IN DATABASE${database ? ` ${quoteIfNeeded(database)}` : ''}`)).map((row) => row['name'] ?? ''),
+    async listRelations(schema) {
+      const name = [schema.database ?? [], schema.schema].flat().map(quoteIfNeeded).join('.')
+      return (await show(`OBJECTS IN SCHEMA ${name}`)).map((row) => ({
+        ...schema,
+        identifier: row['name'] ?? '',
+        kind: kindOf(row),
+      }))
+    },
+    columns: async (relation) =>
+      (await rowsIfAny(`DESCRIBE TABLE ${dialect.relation(relation)}`)).map((row) => ({
+        name: row['name'] ?? '',
+        nullable: row['null?'] !== 'N',
+        ...snowflakeColumn(row['type'] ?? ''),
+        ...(row['comment'] && { comment: row['comment'] }),
+      })),
+  }
+}

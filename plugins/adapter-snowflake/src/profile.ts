@@ -1,0 +1,69 @@
+import { secret, z } from '@dvt/adapter-sdk'
+
+/** YAML reads `password: 1234` as a number. */
+const text = z.union([z.string(), z.number().transform(String)])
+const flag = z.union([z.boolean(), z.stringbool()])
+const port = z.coerce.number().int().min(1).max(65535)
+
+export const profile = z
+  .object({
+    account: text.describe("The account's identifier: myorg-myaccount."),
+    user: text.optional().describe('The user to sign in as.'),
+    database: z.string().min(1).describe('The database that models are built in.'),
+    schema: z.string().min(1).describe('The schema that models are built in.'),
+    warehouse: z.string().optional().describe("Default: the user's."),
+    role: z.string().optional().describe("Default: the user's."),
+    password: secret(text.optional().describe("The user's password.")),
+    authenticator: z
+      .string()
+      .regex(
+        /^(?:snowflake|snowflake_jwt|externalbrowser|username_password_mfa|oauth|jwt|programmatic_access_token|https:\/\/.+)$/i,
+        'must be externalbrowser, username_password_mfa, oauth, jwt, programmatic_access_token or an Okta URL',
+      )
+      .transform((name) => (name.includes('/') ? name : name.toLowerCase()))
+      .optional()
+      .describe('How to sign in. Default: by the key if there is one, else by the password.'),
+    private_key: secret(z.string().optional().describe('A private key, as PEM or as DER in base64.')),
+    private_key_path: z.string().optional().describe('A PEM file that holds the private key.'),
+    private_key_passphrase: secret(text.optional().describe("The key's passphrase.")),
+    token: secret(z.string().optional().describe('An access token, or a refresh token if oauth_client_id is set.')),
+    oauth_client_id: z.string().optional().describe("The security integration's client id."),
+    oauth_client_secret: secret(z.string().optional().describe("The security integration's client secret.")),
+    query_tag: z.string().optional().describe("The session's QUERY_TAG."),
+    client_session_keep_alive: flag.default(false).describe('Whether an idle session outlives four hours.'),
+    host: z.string().optional().describe('Default: <account>.snowflakecomputing.com.'),
+    port: port.optional().describe("Default: the protocol's."),
+    protocol: z.enum(['https', 'http']).default('https').describe('http is for a proxy on the same machine.'),
+    proxy_host: z.string().optional().describe("An HTTP proxy's host."),
+    proxy_port: port.optional().describe("An HTTP proxy's port."),
+    connect_retries: z.coerce.number().int().min(0).default(1).describe('Further attempts to reach the account.'),
+    connect_timeout: z.coerce.number().positive().nullish().describe('Accepted for dbt. The driver spaces the attempts.'),
+    retry_on_database_errors: flag.optional().describe('Accepted for dbt. A refused sign-in is never tried again.'),
+    retry_all: flag.optional().describe('Accepted for dbt. A refused sign-in is never tried again.'),
+    reuse_connections: flag.optional().describe('Accepted for dbt. Sessions are always reused.'),
+    insecure_mode: flag.optional().describe('Accepted for dbt. Certificates are always checked.'),
+    stage: z.string().optional().describe('For external_stage: an s3, gcs or azure output that Snowflake can read too.'),
+    storage_integration: z.string().optional().describe("For external_stage. Default: the storage output's own keys."),
+  })
+  .superRefine((fields, context) => {
+    const refuse = (field: string, message: string): void => context.addIssue({ code: 'custom', path: [field], message })
+    const byToken = ['oauth', 'jwt', 'programmatic_access_token'].includes(fields.authenticator ?? '')
+    const hasKey = Boolean(fields.private_key ?? fields.private_key_path)
+    if (fields.private_key && fields.private_key_path) refuse('private_key', 'cannot be set together with private_key_path')
+    if (byToken && !fields.token) refuse('token', `is required for authenticator: ${fields.authenticator}`)
+    if (!byToken && !fields.user) refuse('user', 'is required')
+    if (!byToken && !hasKey && !fields.password && fields.authenticator !== 'externalbrowser')
+      refuse('password', 'is required, unless there is a private key or another authenticator')
+    if (Boolean(fields.oauth_client_id) !== Boolean(fields.oauth_client_secret))
+      refuse('oauth_client_secret', 'and oauth_client_id must be set together')
+  })
+
+export type Profile = z.infer<typeof profile>
+
+export function hostOf({ account, host, port: number }: Profile): string {
+  return `${host ?? `${account.replaceAll('_', '-')}.snowflakecomputing.com`}${number ? `:${number}` : ''}`
+}
+
+export function accountUrl(fields: Profile): string {
+  return `${fields.protocol}://${hostOf(fields)}`
+}

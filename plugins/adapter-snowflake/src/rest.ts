@@ -1,0 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+
+import { type EngineFailure, engineError } from '@dvt/adapter-sdk'
+
+const attempts = 5
+
+function failureOf(status: number, url: URL): EngineFailure {
+  if (status === 401 || (status === 400 && url.pathname.startsWith('/oauth'))) return 'authentication'
+  if (status === 403) return 'permission'
+  return status === 429 || status >= 500 ? 'busy' : 'sql'
+}
+
+/** Resolves to the reply's text. Only a 429 is tried again: after any other failure the rows may have been taken. */
+export async function callRest(address: string, request: RequestInit): Promise<string> {
+  const url = new URL(address)
+  for (let attempt = 1; ; attempt++) {
+    const signal = AbortSignal.timeout(120_000)
+    const [status, text] = await fetch(url, { ...request, signal, redirect: 'error' })
+      .then(async (reply) => [reply.status, await reply.text()] as const)
+      .catch((error: Error) => Promise.reject(engineError('unreachable', `${url.host}: ${String(error.cause ?? error.message)}`)))
+    if (status < 300) return text
+    if (status !== 429 || attempt === attempts)
+      throw engineError(failureOf(status, url), `${url.host}${url.pathname} answered ${status}: ${text.slice(0, 300)}`)
+    await sleep(100 * 2 ** attempt)
+  }
+}

@@ -1,0 +1,119 @@
+import { outsideCommonEra } from '@dvt/adapter-kit'
+import {
+  type CatalogColumn,
+  type ColumnReading,
+  type ColumnStorage,
+  duckdbType,
+  type LogicalType,
+  type Refusal,
+  type ResultColumn,
+  type SourceColumn,
+  standardStorage,
+} from '@dvt/adapter-sdk'
+
+const plainTypes: Readonly<Record<string, LogicalType>> = {
+  BOOLEAN: { kind: 'boolean' },
+  FLOAT: { kind: 'float', bits: 64 },
+  VARCHAR: { kind: 'text' },
+  BINARY: { kind: 'bytes' },
+  UUID: { kind: 'uuid' },
+  DATE: { kind: 'date' },
+  TIME: { kind: 'time' },
+  TIMESTAMP_NTZ: { kind: 'timestamp' },
+  TIMESTAMP_LTZ: { kind: 'timestamptz' },
+  TIMESTAMP_TZ: { kind: 'timestamptz' },
+  VARIANT: { kind: 'json' },
+  OBJECT: { kind: 'json' },
+  ARRAY: { kind: 'json' },
+  MAP: { kind: 'json' },
+}
+
+/** A column of a type as DESCRIBE spells it: `NUMBER(38,0)`, `VARCHAR(20) COLLATE 'en-ci'`. */
+export function snowflakeColumn(described: string): Omit<CatalogColumn, 'name'> {
+  const nativeType = described.replace(/ COLLATE .*/s, '')
+  const [, name = '', precision = '38', scale = '0'] = /^(\w+)(?:\((\d+)(?:, ?(\d+))?\))?/.exec(nativeType) ?? []
+  if (name === 'NUMBER') {
+    const small = scale === '0' && Number(precision) <= 18
+    return {
+      nativeType,
+      type: small
+        ? { kind: 'integer', bits: 64, signed: true }
+        : { kind: 'decimal', precision: Number(precision), scale: Number(scale) },
+    }
+  }
+  const type = plainTypes[name]
+  return type ? { nativeType, type } : { nativeType, type: { kind: 'text' }, inexact: `DuckDB has no type like ${nativeType}` }
+}
+
+/** `name` is the column, quoted if needed. */
+export function snowflakeReading(name: string, { type, nativeType, readAs }: SourceColumn): ColumnReading {
+  switch (type.kind) {
+    case 'float':
+      // A result gives a double in fewer digits than it has.
+      return {
+        select: `IFF(${name} IN ('NaN', 'inf', '-inf'), TO_VARCHAR(${name}), TRIM(TO_VARCHAR(${name}, 'S9.9999999999999999EEEE')))`,
+      }
+    case 'json':
+      return { select: `TO_JSON(${name}::VARIANT)` }
+    case 'time':
+    case 'timestamp':
+    case 'timestamptz': {
+      if (readAs || /\([0-6]\)/.test(nativeType)) return { select: name }
+      // Nearly every column is declared with nine digits and uses six at most. TIMESTAMP_NS would end in the year 2262.
+      const decode = (text: string): string =>
+        `CASE WHEN regexp_matches(${text}, '\\.\\d{7}') THEN error('finer than a microsecond') ELSE CAST(${text} AS ${duckdbType(type)}) END`
+      return { select: name, decode }
+    }
+    default:
+      return { select: nativeType.startsWith('GEO') ? `ST_ASEWKT(${name})` : name }
+  }
+}
+
+const longNumber: Refusal = {
+  when: (value) =>
+    `regexp_matches(regexp_replace(CAST(to_json(${value}) AS VARCHAR), '"(?:[^"\\\\]|\\\\.)*"', '', 'g'), '(?:\\d\\.?){39}')`,
+  what: 'a JSON number of more than 38 digits',
+  fix: 'Cast the column to varchar.',
+}
+
+/** By bits. Every integer type of Snowflake's is a NUMBER. */
+const integerDigits = { 8: 3, 16: 5, 32: 10, 64: 19, 128: 38 } as const
+
+export function snowflakeStorage(column: ResultColumn): ColumnStorage {
+  const { type } = column
+  switch (type.kind) {
+    case 'boolean':
+      return { nativeType: 'BOOLEAN' }
+    case 'integer':
+      return {
+        ...standardStorage(column),
+        nativeType: `NUMBER(${integerDigits[type.bits] + Number(type.bits === 64 && !type.signed)},0)`,
+      }
+    case 'decimal':
+      // The scale is 37 at most.
+      return { nativeType: type.scale > 37 ? 'VARCHAR' : `NUMBER(${type.precision},${type.scale})` }
+    case 'float':
+      return { nativeType: 'FLOAT' }
+    case 'bytes':
+      return { nativeType: 'BINARY' }
+    case 'date':
+      return { nativeType: 'DATE', refuses: [outsideCommonEra] }
+    case 'time':
+      return { nativeType: 'TIME(6)' }
+    case 'timestamp':
+      return { nativeType: `TIMESTAMP_NTZ(${type.nanoseconds ? 9 : 6})`, refuses: [outsideCommonEra] }
+    case 'timestamptz':
+      return { nativeType: 'TIMESTAMP_TZ(6)', refuses: [outsideCommonEra] }
+    case 'json':
+    case 'list':
+    case 'struct':
+    case 'map':
+      // Variants that differ as text can be equal.
+      return column.key ? { nativeType: 'VARCHAR' } : { nativeType: 'VARIANT', refuses: [longNumber] }
+    case 'text':
+    case 'uuid':
+    case 'timetz':
+    case 'interval':
+      return { nativeType: 'VARCHAR' }
+  }
+}
