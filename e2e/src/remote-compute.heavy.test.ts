@@ -121,17 +121,15 @@ describe.skipIf(missing)(
     it("gives DuckDB's values for NaN, halves, month ends and the like", async () => {
       await lake.sql(project.read('awkward.sql'))
       const { output } = await dvt('verify -s functions')
-      expect(project.statuses(), output).toEqual({ scalars: 'pass', groups: 'pass' })
+      expect(output).toContain('PASS=2 WARN=0 ERROR=0')
     })
 
     it("gives the local path's rows for the TPC-H queries", async () => {
       const queries = tpchQueries((table) => `{{ source('${sourceOf(table)}', '${table}') }}`)
       for (const [index, sql] of queries.entries()) project.write(`models/tpch/q${index + 1}.sql`, sql)
       const { output } = await dvt('verify -s tpch')
-      const verified = Object.values(project.results()).filter(
-        ({ status, message }) => status === 'pass' && !message?.includes(' 0 rows'),
-      )
-      expect(verified.length, output).toBe(22)
+      expect(output).toContain('PASS=22 WARN=0 ERROR=0')
+      expect(output.match(/remote_compute on lake/g)).toHaveLength(22)
     })
   },
 )

@@ -78,6 +78,8 @@ export const trino: Recipe = {
     return {
       file: join(programs, 'bin/java'),
       args: [...java, ...properties, ...args, '-cp', join(home, 'lib/*'), 'io.trino.server.TrinoServer'],
+      // The metastore names a folder after each table.
+      env: { LC_ALL: 'C.UTF-8' },
     }
   },
   async ready({ port }) {
