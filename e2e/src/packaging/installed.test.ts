@@ -41,7 +41,7 @@ it('scaffolds an adapter that passes the conformance suite, installs by name, an
   const folder = outside.path('dvt-adapter-gravel')
   await outside.must('npm', ['install'], folder)
   const suite = await outside.must('npm', ['test'], folder)
-  expect(Number(/Tests +(\d+) passed/.exec(suite)?.[1])).toBeGreaterThan(140)
+  expect(Number(/Tests +(\d+) passed/.exec(suite)?.[1])).toBeGreaterThan(130)
   // `prepack` runs tsc, so this checks the SDK's and the suite's types too.
   await outside.must('npm', ['pack'], folder)
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))

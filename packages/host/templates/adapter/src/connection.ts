@@ -28,20 +28,15 @@ export async function connect(profile: Profile, context: ConnectContext): Promis
   const { openSession } = await import('./driver.ts')
   const session = await openSession(profile, context).catch((error: unknown) => fail(error, 'unreachable'))
 
-  const query: Connection['query'] = async (sql, { maxRows = Infinity } = {}) => {
-    try {
-      const { columns, rowsAffected, batches } = await session.send(sql)
-      const rows: Row[] = []
-      for await (const batch of batches) if (rows.push(...batch.slice(0, maxRows - rows.length)) >= maxRows) break
-      return { columns: columns.map(({ name, nativeType }) => ({ name, ...columnType(nativeType) })), rows, rowsAffected }
-    } catch (error) {
-      fail(error)
-    }
+  const query: Connection['query'] = async (sql, { maxRows } = {}) => {
+    const { columns, rowsAffected, rows } = await session.send(sql).catch(fail)
+    const typed = columns.map(({ name, nativeType }) => ({ name, ...columnType(nativeType) }))
+    return { columns: typed, rows: rows.slice(0, maxRows), rowsAffected }
   }
 
   async function* stream(sql: string): AsyncIterable<Row[]> {
     try {
-      yield* (await session.send(sql)).batches
+      yield* session.stream(sql)
     } catch (error) {
       fail(error)
     }

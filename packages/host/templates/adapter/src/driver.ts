@@ -9,12 +9,14 @@ import type { Profile } from './profile.ts'
 export interface Reply {
   readonly columns: readonly { readonly name: string; readonly nativeType: string }[]
   readonly rowsAffected: number
-  readonly batches: AsyncIterable<Row[]>
+  readonly rows: readonly Row[]
 }
 
 export interface Session {
-  /** Runs one or more statements, and streams the last one's rows. */
+  /** Runs one or more statements, and answers for the last. */
   send(sql: string): Promise<Reply>
+  /** Must stop the query if it is left early. */
+  stream(sql: string): AsyncIterable<Row[]>
   cancel(): void
   close(): void
 }
@@ -38,12 +40,17 @@ export async function openSession({ path }: Profile, { projectDir, access }: Con
   const connection = await instance.connect()
   return {
     async send(sql) {
-      const result = await connection.stream(sql)
+      const result = await connection.runAndReadAll(sql)
       const columns = result.columnNames().map((name, at) => ({ name, nativeType: String(result.columnType(at)) }))
-      async function* batches(): AsyncIterable<Row[]> {
-        for await (const rows of result.yieldRows()) yield rows.map((row) => row.map(text))
+      return { columns, rowsAffected: result.rowsChanged, rows: result.getRows().map((row) => row.map(text)) }
+    },
+    async *stream(sql) {
+      const reader = await instance.connect()
+      try {
+        for await (const rows of (await reader.stream(sql)).yieldRows()) yield rows.map((row) => row.map(text))
+      } finally {
+        reader.closeSync()
       }
-      return { columns, rowsAffected: result.rowsChanged, batches: batches() }
     },
     cancel: () => connection.interrupt(),
     close() {
