@@ -57,7 +57,7 @@ export async function adaptersPage(): Promise<string> {
     ]),
   )
   const paragraphs = [
-    '<!-- Generated from the plugins\' declarations by `npm run docs:adapters`. Edit those, not this file. -->\n# Adapters',
+    "<!-- Generated from the plugins' declarations by `npm run docs:adapters`. Edit those, not this file. -->\n# Adapters",
     "What each of dvt's adapters declares, and every field of its output in `profiles.yml`. `dvt sync` [installs](plugins.md) those that a profile names. The fields that every output has are in [Connections](connections.md).",
     overview,
     '- **Verification.** `real`: the [conformance suite](conformance.md) passes on the engine itself. `simulated`: the adapter has met only stand-ins.\n' +

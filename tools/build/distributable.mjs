@@ -10,8 +10,8 @@ import { packSdk } from './sdk-tarballs.mjs'
 export async function addDistributable(out, plugins) {
   mkdirSync(join(root, '.tmp'), { recursive: true })
   const scratch = mkdtempSync(join(root, '.tmp/build-'))
-    const [declarations] = await Promise.all([emitDeclarations(scratch), packPlugins(plugins, out, scratch)])
-    copyDeclarations(declarations, 'host/src/api', join(out, 'types'))
-    await packSdk(declarations, join(out, 'sdk'), scratch)
-    rmSync(scratch, { recursive: true, force: true })
+  const [declarations] = await Promise.all([emitDeclarations(scratch), packPlugins(plugins, out, scratch)])
+  copyDeclarations(declarations, 'host/src/api', join(out, 'types'))
+  await packSdk(declarations, join(out, 'sdk'), scratch)
+  rmSync(scratch, { recursive: true, force: true })
 }

@@ -24,12 +24,14 @@ it('finds an engine however it is spelled', () => {
   expect(namesIn("PostgreSQL, isMysql, type === 'sqlite', a doctrinological DuckDB")).toEqual(['PostgreS', 'Mysql', 'sqlite'])
 })
 
-it("names no engine but DuckDB outside plugins/, tests and the kit's families", () => {
+it("names no engine but DuckDB outside plugins/, tests, examples and the kit's families", () => {
   const files = execFileSync('git', ['ls-files', '--cached', '--others', '--exclude-standard', 'packages'], { cwd: root })
     .toString()
     .split('\n')
     .filter((file) => file !== '' && existsSync(join(root, file)))
     .filter((file) => !/^packages\/adapter-kit\/|\.test\.ts$|\/(fixtures|testing)\//.test(file))
+    // The example project that `dvt init` writes.
+    .filter((file) => file !== 'packages/cli/src/init/starter-files.ts')
   expect(files.length).toBeGreaterThan(100)
   const mentions = files.flatMap((file) =>
     readFileSync(join(root, file), 'utf8')

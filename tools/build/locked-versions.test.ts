@@ -4,7 +4,11 @@ import { lockedVersions } from './locked-versions.mjs'
 
 it('fixes what a driver reaches at the versions that it reaches, unless there are two', () => {
   const packages = {
-    'plugins/p/node_modules/driver': { version: '2.0.0', dependencies: { wire: '^1', text: '^1' }, optionalDependencies: { gone: '1' } },
+    'plugins/p/node_modules/driver': {
+      version: '2.0.0',
+      dependencies: { wire: '^1', text: '^1' },
+      optionalDependencies: { gone: '1' },
+    },
     'node_modules/driver': { version: '1.0.0' },
     'node_modules/wire': { version: '1.4.0', dependencies: { text: '^2', wire: '*' } },
     'node_modules/wire/node_modules/text': { version: '2.0.0' },

@@ -22,5 +22,8 @@ export function builtManifest({ manifest, drivers }) {
 
 /** esbuild's entry points for those files, under `folder`. */
 export function entriesOf(plugin, folder = '') {
-  return Object.entries(plugin.manifest.dvt.adapters).map(([type, file]) => ({ in: join(plugin.folder, file), out: folder + type }))
+  return Object.entries(plugin.manifest.dvt.adapters).map(([type, file]) => ({
+    in: join(plugin.folder, file),
+    out: folder + type,
+  }))
 }

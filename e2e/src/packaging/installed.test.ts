@@ -36,35 +36,47 @@ describe.skipIf(postgres.missing)(postgres.title('dvt outside the checkout'), pa
   })
 })
 
-it('scaffolds an adapter that passes the conformance suite, installs by name, and serves as source and target', patient, async () => {
-  expect(await dvt.run('plugins new gravel', outside.path(), 'author')).toMatchObject({ code: 0 })
-  const folder = outside.path('dvt-adapter-gravel')
-  await outside.must('npm', ['install'], folder)
-  const suite = await outside.must('npm', ['test'], folder)
-  expect(Number(/Tests +(\d+) passed/.exec(suite)?.[1])).toBeGreaterThan(130)
-  // `prepack` runs tsc, so this checks the SDK's and the suite's types too.
-  await outside.must('npm', ['pack'], folder)
-  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
-  outside.registry.publish(manifest, join(folder, 'dvt-adapter-gravel-0.1.0.tgz'))
+it(
+  'scaffolds an adapter that passes the conformance suite, installs by name, and serves as source and target',
+  patient,
+  async () => {
+    expect(await dvt.run('plugins new gravel', outside.path(), 'author')).toMatchObject({ code: 0 })
+    const folder = outside.path('dvt-adapter-gravel')
+    await outside.must('npm', ['install'], folder)
+    const suite = await outside.must('npm', ['test'], folder)
+    expect(Number(/Tests +(\d+) passed/.exec(suite)?.[1])).toBeGreaterThan(130)
+    // `prepack` runs tsc, so this checks the SDK's and the suite's types too.
+    await outside.must('npm', ['pack'], folder)
+    const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+    outside.registry.publish(manifest, join(folder, 'dvt-adapter-gravel-0.1.0.tgz'))
 
-  const project = copyProject('third-party', {
-    pit: { type: 'gravel', path: 'pit.db' },
-    till: { type: 'sqlite', database: 'till.db' },
-  })
-  onTestFinished(() => project.remove())
-  await sqlite(project.path('till.db'), { script: "create table sales (id integer, note text); insert into sales values (1, 'it''s é'), (2, null)" })
-  expect(await dvt.run('plugins install dvt-adapter-gravel', project.path(), 'user')).toMatchObject({ code: 0 })
-  expect(await dvt.run('build', project.path(), 'user')).toMatchObject({ code: 0 })
-  expect(await duckdb(project.path('pit.db'), 'select count(*) from landed')).toEqual([['2']])
-  const returned = await sqlite(project.path('till.db'), { query: 'select * from returned order by 1' })
-  expect(returned).toEqual([['10', "it's é"], ['20', 'NULL']])
-  expect((await dvt.run('adapters', project.path(), 'user')).stdout).toMatch(/never met a real server: .*gravel/)
+    const project = copyProject('third-party', {
+      pit: { type: 'gravel', path: 'pit.db' },
+      till: { type: 'sqlite', database: 'till.db' },
+    })
+    onTestFinished(() => project.remove())
+    await sqlite(project.path('till.db'), {
+      script: "create table sales (id integer, note text); insert into sales values (1, 'it''s é'), (2, null)",
+    })
+    expect(await dvt.run('plugins install dvt-adapter-gravel', project.path(), 'user')).toMatchObject({ code: 0 })
+    expect(await dvt.run('build', project.path(), 'user')).toMatchObject({ code: 0 })
+    expect(await duckdb(project.path('pit.db'), 'select count(*) from landed')).toEqual([['2']])
+    const returned = await sqlite(project.path('till.db'), { query: 'select * from returned order by 1' })
+    expect(returned).toEqual([
+      ['10', "it's é"],
+      ['20', 'NULL'],
+    ])
+    expect((await dvt.run('adapters', project.path(), 'user')).stdout).toMatch(/never met a real server: .*gravel/)
 
-  // Another machine gets the same release from the project's pin.
-  project.write('dbt_project.yml', `${project.read('dbt_project.yml')}dvt: {plugins: {dvt-adapter-gravel: 0.1.0}}\n`)
-  expect(await dvt.run('sync', project.path(), 'colleague')).toMatchObject({ code: 0, output: expect.stringMatching(/pit \(gravel.*OK/) })
-  expectNoOwnNameRequested(outside)
-})
+    // Another machine gets the same release from the project's pin.
+    project.write('dbt_project.yml', `${project.read('dbt_project.yml')}dvt: {plugins: {dvt-adapter-gravel: 0.1.0}}\n`)
+    expect(await dvt.run('sync', project.path(), 'colleague')).toMatchObject({
+      code: 0,
+      output: expect.stringMatching(/pit \(gravel.*OK/),
+    })
+    expectNoOwnNameRequested(outside)
+  },
+)
 
 it("asks no registry for one of dvt's names, whether the user or a plugin wants it", patient, async () => {
   const install = (wanted: string) => dvt.run(['plugins', 'install', wanted], outside.path(), 'careless')

@@ -53,7 +53,9 @@ export async function startRegistry(): Promise<LoopbackRegistry> {
         release.version,
         { ...release, dist: { integrity: release.integrity, tarball: url + tarballPath(release) } },
       ])
-      response.end(JSON.stringify({ name, 'dist-tags': { latest: known.at(-1)?.version }, versions: Object.fromEntries(versions) }))
+      response.end(
+        JSON.stringify({ name, 'dist-tags': { latest: known.at(-1)?.version }, versions: Object.fromEntries(versions) }),
+      )
     }
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

@@ -38,7 +38,9 @@ export interface Outside {
 export async function goOutside(): Promise<Outside> {
   const root = mkdtempSync(join(tmpdir(), 'dvt-outside-'))
   const registry = await startRegistry()
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(DBT_|DVT_|VITEST|npm_(?!config_cache)|NODE_PATH)/i.test(name))
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(DBT_|DVT_|VITEST|npm_(?!config_cache)|NODE_PATH)/i.test(name),
+  )
   const npmSettings = { npm_config_registry: registry.url, npm_config_audit: 'false', npm_config_update_notifier: 'false' }
   const path = (...parts: string[]): string => join(root, ...parts)
 
@@ -76,7 +78,8 @@ export async function goOutside(): Promise<Outside> {
     },
     async gitUrl() {
       const files = (await must('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], checkout)).split('\0')
-      for (const file of files) if (file && existsSync(join(checkout, file))) cpSync(join(checkout, file), path('repository', file))
+      for (const file of files)
+        if (file && existsSync(join(checkout, file))) cpSync(join(checkout, file), path('repository', file))
       const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false']
       for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']]) await must('git', args, path('repository'))
       return `git+${pathToFileURL(path('repository')).href}`
@@ -86,7 +89,9 @@ export async function goOutside(): Promise<Outside> {
       return {
         folder: path(name, 'lib/node_modules/dvt'),
         run: (args, cwd, store) =>
-          run(path(name, 'bin/dvt'), typeof args === 'string' ? args.split(' ') : args, cwd, { DVT_DATA_DIR: path('data', store) }),
+          run(path(name, 'bin/dvt'), typeof args === 'string' ? args.split(' ') : args, cwd, {
+            DVT_DATA_DIR: path('data', store),
+          }),
       }
     },
     async close() {

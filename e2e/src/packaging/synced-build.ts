@@ -24,15 +24,24 @@ export function expectNoOwnNameRequested({ registry }: Outside): void {
 
 /** Takes a freshly installed dvt through `sync` to a model that joins SQLite to DuckDB and lands in Postgres. */
 export async function expectSyncedBuild(outside: Outside, dvt: InstalledDvt, db: TestDatabase): Promise<void> {
-  const outputs = { warehouse: db.profile, till: { type: 'sqlite', database: 'till.db' }, crm: { type: 'duckdb', path: 'crm.duckdb' } }
+  const outputs = {
+    warehouse: db.profile,
+    till: { type: 'sqlite', database: 'till.db' },
+    crm: { type: 'duckdb', path: 'crm.duckdb' },
+  }
   const project = copyProject('installed', outputs)
   onTestFinished(() => project.remove())
-  await sqlite(project.path('till.db'), { script: 'create table sales (buyer integer, cents integer); insert into sales values (1, 5), (1, 7)' })
+  await sqlite(project.path('till.db'), {
+    script: 'create table sales (buyer integer, cents integer); insert into sales values (1, 5), (1, 7)',
+  })
   await duckdb(project.path('crm.duckdb'), "create table buyers as select 1 as id, 'Åsa' as name")
   const run: (args: string) => ReturnType<InstalledDvt['run']> = (args) => dvt.run(args, project.path(), db.name)
   const before = outside.registry.requested.length
 
-  expect(await run('sync --dry-run')).toMatchObject({ code: 0, output: expect.stringContaining('Would install the postgres adapter') })
+  expect(await run('sync --dry-run')).toMatchObject({
+    code: 0,
+    output: expect.stringContaining('Would install the postgres adapter'),
+  })
   expect((await run('run')).output).toMatch(/DVT102[^]*'postgres' is not installed[^]*dvt sync/)
   expect(outside.registry.requested.slice(before)).toEqual([])
   expect(existsSync(outside.path('data', db.name))).toBe(false)
@@ -44,7 +53,12 @@ export async function expectSyncedBuild(outside: Outside, dvt: InstalledDvt, db:
   expect(outside.registry.requested.slice(before).filter((name) => unneeded.includes(name))).toEqual([])
   expect(readdirSync(join(dvt.folder, 'node_modules')).filter((name) => [...needed, ...unneeded].includes(name))).toEqual([])
   const { adapters }: { adapters: { type: string; installed: boolean }[] } = JSON.parse((await run('adapters --json')).stdout)
-  expect(adapters.filter(({ installed }) => installed).map(({ type }) => type)).toEqual(['duckdb', 'filesystem', 'postgres', 'sqlite'])
+  expect(adapters.filter(({ installed }) => installed).map(({ type }) => type)).toEqual([
+    'duckdb',
+    'filesystem',
+    'postgres',
+    'sqlite',
+  ])
   expect(adapters).toHaveLength(Object.keys(others).length + 1)
 
   expect(await run('build')).toMatchObject({ code: 0 })

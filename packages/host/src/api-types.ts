@@ -106,7 +106,12 @@ export type RunEvent =
   | { readonly kind: 'node-finished'; readonly result: NodeResult }
   /** Sent before the statement runs. */
   | { readonly kind: 'statement'; readonly connection: string; readonly sql: string; readonly node?: NodeInfo }
-  | { readonly kind: 'log'; readonly level: 'debug' | 'info' | 'warn' | 'error'; readonly message: string; readonly node?: NodeInfo }
+  | {
+      readonly kind: 'log'
+      readonly level: 'debug' | 'info' | 'warn' | 'error'
+      readonly message: string
+      readonly node?: NodeInfo
+    }
   | { readonly kind: 'warning'; readonly problem: Problem; readonly node?: NodeInfo }
   /** An error that belongs to no node. The call goes on, and fails at its end. */
   | { readonly kind: 'error'; readonly problem: Problem }

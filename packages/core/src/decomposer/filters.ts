@@ -27,7 +27,7 @@ function unsupported(why: string): Filter {
   return { sql: undefined, exact: false, why }
 }
 
-/** Engines limit how deep an expression is, SQLite to 1,000, and how long a statement is. */
+/** Engines limit how deep an expression is, some to 1,000, and how long a statement is. */
 const mostParts = 500
 const mostCharacters = 500_000
 

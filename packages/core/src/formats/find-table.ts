@@ -46,7 +46,7 @@ function foreignTable(found: readonly StoredFile[], base: string, shown: string,
   const asked = settings.format === 'delta' ? undefined : settings.format
   const family = (format: string | undefined): string | undefined => format?.replace('jsonl', 'json')
   const known = found.filter(({ key }) => formatOfName(key) && (!asked || family(formatOfName(key)) === family(asked)))
-  // Hive and Trino give their files no extension.
+  // Lakehouse engines give their files no extension.
   const unnamed = asked ? found.filter(({ key }) => known.length === 0 || posix.extname(key) === '') : []
   const files = [...known, ...unnamed].filter(({ bytes }) => bytes > 0 || found.length === 1)
   const formats = new Set(known.map(({ key }) => family(formatOfName(key))))

@@ -7,7 +7,7 @@ import { helperNames, ownerOf } from '../loading/helper-names.ts'
 import { dropHelper } from '../loading/leftovers.ts'
 
 /**
- * What the type names of `column_types` mean. Only the target can say (`float` has 64 bits on Postgres and 32 on MySQL), so an empty
+ * What the type names of `column_types` mean. Only the target can say (`float` has 64 bits on one engine and 32 on another), so an empty
  * table is made with them and its catalog is read. Text of a type that DuckDB cannot hold is left for the target to convert.
  */
 export async function declaredTypes(

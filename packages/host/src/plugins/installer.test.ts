@@ -72,7 +72,12 @@ describe('the store', () => {
   it.each([
     ['another API', () => variant({ dvt: { apiVersion: 2, adapters: { shelf: './index.js' } } }), 'DVT120', /plugin API 2/],
     ['code that throws', () => variant({}, "throw new Error('no driver')"), 'DVT120', /no driver/],
-    ['a malformed adapter', () => variant({}, "export default { kind: 'engine', type: 'shelf' }"), 'DVT120', /malformed.*dialect/],
+    [
+      'a malformed adapter',
+      () => variant({}, "export default { kind: 'engine', type: 'shelf' }"),
+      'DVT120',
+      /malformed.*dialect/,
+    ],
     ['an ordinary package', () => variant({ dvt: undefined }), 'DVT121', /no "dvt" section/],
     ['a file that is no tarball', () => join(shelf, 'index.js'), 'DVT121', /no package.json/],
     ['a missing path', () => './nowhere', 'DVT122', /There is no/],
@@ -80,7 +85,10 @@ describe('the store', () => {
     ['a repository', () => 'someone/something', 'DVT123', /not a package's name/],
   ])('refuses %s, and stores nothing', async (_, wanted, code, message) => {
     const places = machine()
-    await expect(installPlugin(wanted(), undefined, places)).rejects.toMatchObject({ code, message: expect.stringMatching(message) })
+    await expect(installPlugin(wanted(), undefined, places)).rejects.toMatchObject({
+      code,
+      message: expect.stringMatching(message),
+    })
     expect(stored(places)).toEqual([])
   })
 
@@ -99,7 +107,8 @@ describe('sync and debug', () => {
     const project = createCommands(pluginLookup(places), { projectDir, env: {}, onEvent: (event) => events.push(event) })
     return { places, project, projectDir, events, sync: (dryRun = false) => syncProject(project, { dryRun }, places) }
   }
-  const verdicts = ({ outputs }) => Object.fromEntries(outputs.map(({ name, status, problem }) => [name, problem?.code ?? status]))
+  const verdicts = ({ outputs }) =>
+    Object.fromEntries(outputs.map(({ name, status, problem }) => [name, problem?.code ?? status]))
   const dev = { type: 'duckdb', path: 'dev.duckdb' }
 
   it("installs a pin for that project alone, and checks each output without production's passwords", async () => {
@@ -112,7 +121,9 @@ describe('sync and debug', () => {
     const synced = await sync()
     expect([synced.success, verdicts(synced)]).toEqual([true, { dev: 'ok', vault: 'ok', prod: 'DVT204' }])
     await expect(pluginLookup(places)('shelf')).rejects.toMatchObject({ code: 'DVT102' })
-    expect((await project.debug({ outputs: 'all' })).outputs[1]!.problem).toMatchObject({ message: 'The key ***** does not fit.' })
+    expect((await project.debug({ outputs: 'all' })).outputs[1]!.problem).toMatchObject({
+      message: 'The key ***** does not fit.',
+    })
   })
 
   it('fails on an unknown type or an invalid output, and guesses no package', async () => {
@@ -131,7 +142,12 @@ describe('sync and debug', () => {
   })
 
   it('debugs the outputs that the project uses, or all, and creates no file', async () => {
-    const { project, projectDir } = shop({ dev, marts: { type: 'sqlite', database: 'marts.db' }, lake: { type: 'file', path: 'lake' }, odd: {} })
+    const { project, projectDir } = shop({
+      dev,
+      marts: { type: 'sqlite', database: 'marts.db' },
+      lake: { type: 'file', path: 'lake' },
+      odd: {},
+    })
     const used = await project.debug()
     expect([used.success, verdicts(used)]).toEqual([true, { dev: 'ok', marts: 'ok' }])
     const all = await project.debug({ outputs: 'all' })

@@ -39,7 +39,11 @@ async function fetchTarball({ source, label, signal }: InstallRequest, folder: s
     throw new DvtError({ code: 'DVT122', message: `There is no ${source.path}.`, fix: 'Correct the path.' })
   }
   if ('path' in source && !statSync(source.path).isDirectory()) return source.path
-  await npm(['pack', `--pack-destination=${folder}`, 'path' in source ? `file:${source.path}` : source.spec], { folder, label, signal })
+  await npm(['pack', `--pack-destination=${folder}`, 'path' in source ? `file:${source.path}` : source.spec], {
+    folder,
+    label,
+    signal,
+  })
   return join(folder, readdirSync(folder).find((name) => name.endsWith('.tgz')) ?? '')
 }
 
@@ -58,7 +62,7 @@ async function installIn(store: Store, staging: string, request: InstallRequest)
 
   // Should a package list dvt or the SDK as a dependency, npm is pointed at the stand-in, and its copy is then removed.
   const standIn = `file:${await shareSdk(store)}`
-  await npm(['install', '--omit=dev', '--legacy-peer-deps', '--install-links', '--no-bin-links', '--prefer-offline'], {
+  await npm(['install', '--omit=dev', '--legacy-peer-deps', '--install-links', '--no-bin-links'], {
     folder: prefix,
     manifest: {
       dependencies: { [manifest.name]: 'file:plugin.tgz' },

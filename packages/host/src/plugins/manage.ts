@@ -73,7 +73,8 @@ export async function installPlugin(wanted: string, signal?: AbortSignal, places
 export async function uninstallPlugin(wanted: string, { distribution, store } = defaultPlaces()): Promise<PluginChange[]> {
   const stored = store.all()
   const named =
-    stored.find(({ name }) => name === wanted) ?? [...store.chosen(), ...stored].find((plugin) => typesOf(plugin).includes(wanted))
+    stored.find(({ name }) => name === wanted) ??
+    [...store.chosen(), ...stored].find((plugin) => typesOf(plugin).includes(wanted))
   if (!named) {
     const builtIn = distribution.bundled().some((plugin) => [plugin.name, ...typesOf(plugin)].includes(wanted))
     const known = stored.flatMap((plugin) => [plugin.name, ...typesOf(plugin)])
