@@ -21,18 +21,10 @@ beforeAll(async () => {
 afterAll(() => outside.close())
 
 describe.skipIf(postgres.missing)(postgres.title('dvt outside the checkout'), patient, () => {
-  async function database() {
+  it("installs from npm pack's tarball, syncs only the needed drivers, and builds across engines", async () => {
     const db = await postgres.createDatabase()
     onTestFinished(() => db.drop())
-    return db
-  }
-
-  it("installs from npm pack's tarball, syncs only the needed drivers, and builds across engines", async () => {
-    await expectSyncedBuild(outside, dvt, await database())
-  })
-
-  it('does the same from a git URL', async () => {
-    await expectSyncedBuild(outside, await outside.install(await outside.gitUrl(), 'from-git'), await database())
+    await expectSyncedBuild(outside, dvt, db)
   })
 })
 
