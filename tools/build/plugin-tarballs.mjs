@@ -15,7 +15,7 @@ async function packPlugin(plugin, file, folder, lock) {
   await bundle({ entryPoints: entriesOf(plugin), outdir: folder, external })
   const manifest = builtManifest(plugin)
   const resolutions = lockedVersions(lock, `plugins/${plugin.name}`, drivers)
-  await writeTarball(folder, { ...manifest, dvt: { ...manifest.dvt, resolutions } }, file)
+  writeTarball(folder, { ...manifest, dvt: { ...manifest.dvt, resolutions } }, file)
 }
 
 /** An esbuild plugin. Some drivers call out as soon as they are imported, and a build must not. */

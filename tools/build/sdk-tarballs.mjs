@@ -18,7 +18,7 @@ async function packLibrary(name, needs, { declarations, out, scratch }) {
   copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'))
   const exports = { types: `./types/${name}/src/index.d.ts`, default: './index.js' }
   const manifest = { name: `@dvt/${name}`, version, license, private: true, type: 'module', exports, ...needs }
-  await writeTarball(folder, manifest, join(out, 'vendor', `dvt-${name}.tgz`))
+  writeTarball(folder, manifest, join(out, 'vendor', `dvt-${name}.tgz`))
 }
 
 /** What `dvt plugins new` writes, as one file: npm would drop a .gitignore, and heed a package.json, in a folder that it packs. */

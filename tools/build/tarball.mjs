@@ -5,12 +5,12 @@ import { create } from 'tar'
 
 export function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).map((path) => path.replaceAll('\\', '/'))
-  return paths.filter((path) => statSync(join(folder, path)).isFile()).toSorted()
+  return paths.filter((path) => statSync(join(folder, path)).isFile()).toSorted((a, b) => (a < b ? -1 : 1))
 }
 
 /** Packs a folder as npm does. The same files give the same bytes, so a plugin that a new dvt leaves unchanged stays installed. */
-export async function writeTarball(folder, manifest, file) {
+export function writeTarball(folder, manifest, file) {
   writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest, null, 2))
   mkdirSync(dirname(file), { recursive: true })
-  await create({ file, cwd: folder, prefix: 'package', gzip: true, portable: true, noMtime: true }, filesIn(folder))
+  create({ file, sync: true, cwd: folder, prefix: 'package', gzip: true, portable: true, noMtime: true }, filesIn(folder))
 }

@@ -30,8 +30,9 @@ it.each(Object.entries(driversByPlugin()))('syncs %s alone, and its drivers load
   expect(output).toMatch(/\[OK\]|DVT103/)
   expect(output).not.toMatch(/DVT(102|12\d|900)/)
 
-  const { plugins } = JSON.parse((await dvt.run('plugins list --json', project.path(), name)).stdout)
-  const { folder, state } = plugins.find((plugin) => plugin.name === source.name)
+  const listing = await dvt.run('plugins list --json', project.path(), name)
+  const plugins: { name: string; folder: string; state: string }[] = JSON.parse(listing.stdout).plugins
+  const { folder, state } = plugins.find((plugin) => plugin.name === source.name)!
   expect(plugins.filter((plugin) => plugin.state !== 'built-in')).toHaveLength(state === 'built-in' ? 0 : 1)
   for (const driver of state === 'built-in' ? [] : drivers) {
     const installed = manifestIn(join(folder, '../..', driver))
