@@ -22,8 +22,8 @@ const settings = [
   '--no-fund',
   '--no-update-notifier',
   '--loglevel=error',
-  // Not an address, so npm fails where it would have asked for a package of dvt's scope.
-  '--@dvt:registry=never-from-a-registry:',
+  // Not a URL, so npm fails at once where it would have asked for a package of dvt's scope.
+  '--@dvt:registry=none',
 ]
 
 export interface NpmRequest {
@@ -50,8 +50,11 @@ export async function npm(args: readonly string[], { folder, manifest, label, si
   if (signal?.aborted) throw failure('it was interrupted.', 'Run again.')
   if (result.exitCode === 0) return
   const lines = result.stderr.split(/\r?\n/).map((line) => line.replace(/^npm (?:error|ERR!)/, '').trim())
-  if (result.stderr.includes('never-from-a-registry')) {
-    throw failure("it depends on one of dvt's own packages.", 'Ask its author to depend on @dvt/adapter-sdk alone.')
+  if (result.stderr.includes('ERR_INVALID_URL')) {
+    throw failure(
+      "it depends on one of dvt's own packages, or else npm's registry is not a URL.",
+      'Check `npm config get registry`, then ask its author to depend on @dvt/adapter-sdk alone.',
+    )
   }
   const reason = `npm says\n${lines.filter(Boolean).slice(0, 8).join('\n')}`
   throw failure(reason, "Check the name and version, the network, and npm's registry settings.")
