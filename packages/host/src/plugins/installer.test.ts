@@ -80,6 +80,7 @@ describe('the store', () => {
     ],
     ['an ordinary package', () => variant({ dvt: undefined }), 'DVT121', /no "dvt" section/],
     ['a file that is no tarball', () => join(shelf, 'index.js'), 'DVT121', /no package.json/],
+    ["a dependency on dvt's insides", () => variant({ dependencies: { '@dvt/core': '*' } }), 'DVT122', /dvt's own packages/],
     ['a missing path', () => './nowhere', 'DVT122', /There is no/],
     ["a package with one of dvt's names", () => variant({ name: '@dvt/adapter-shelf' }), 'DVT123', /own names/],
     ['a repository', () => 'someone/something', 'DVT123', /not a package's name/],

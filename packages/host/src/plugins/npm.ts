@@ -49,6 +49,7 @@ export async function npm(args: readonly string[], { folder, manifest, label, si
   }
   if (signal?.aborted) throw failure('it was interrupted.', 'Run again.')
   if (result.exitCode === 0) return
+  if (result.stderr.trim() === '') throw failure('npm stopped without saying why.', 'Run again.')
   const lines = result.stderr.split(/\r?\n/).map((line) => line.replace(/^npm (?:error|ERR!)/, '').trim())
   if (result.stderr.includes('ERR_INVALID_URL')) {
     throw failure(
