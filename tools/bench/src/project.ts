@@ -64,8 +64,7 @@ export function writeProject(bench: Bench, { outputs, sources = {}, files, setti
       return Number(read('peak')) / 1024
     },
     async extracted(...args) {
-      const lines = (await node(builtCli, ...args, '--log-format', 'json')).trim().split('
-')
+      const lines = (await node(builtCli, ...args, '--log-format', 'json')).trim().split('\n')
       return lines
         .map((line) => (JSON.parse(line) as { readonly data: Moved & { readonly direction?: string } }).data)
         .filter(({ direction }) => direction === 'from')
