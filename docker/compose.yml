@@ -20,6 +20,24 @@ services:
       - { source: mysql-account, target: /docker-entrypoint-initdb.d/account.sql }
     ports: ['127.0.0.1:23306:23306']
 
+  # These three keep their own ports inside the container. None has been run yet.
+  clickhouse:
+    image: clickhouse/clickhouse-server:25.8
+    environment:
+      CLICKHOUSE_USER: dvt
+      CLICKHOUSE_PASSWORD: test-pw-4821
+      TZ: Asia/Tokyo
+    ports: ['127.0.0.1:28123:8123']
+
+  starrocks:
+    image: starrocks/allin1-ubuntu:3.5-latest
+    ports: ['127.0.0.1:29030:9030', '127.0.0.1:28040:8040']
+
+  exasol:
+    image: exasol/docker-db:latest
+    privileged: true
+    ports: ['127.0.0.1:28563:8563']
+
 configs:
   mysql-account:
     content: |

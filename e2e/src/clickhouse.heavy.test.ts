@@ -50,8 +50,11 @@ describe.skipIf(server.missing ?? buckets.missing)(server.title('federated model
       await database.drop()
     })
     const run = async (select: string, options = {}) => {
-      const { results } = await openProject({ projectDir: files.path(), profilesDir: files.path() }).run({ select: [select], ...options })
-      expect(results.flatMap(({ problems }) => problems)).toEqual([])
+      const { results } = await openProject({ projectDir: files.path(), profilesDir: files.path() }).run({
+        select: [select],
+        ...options,
+      })
+      expect(results.flatMap(({ problems }) => problems ?? [])).toEqual([])
       return files.results()
     }
     return { database, run }
@@ -61,7 +64,7 @@ describe.skipIf(server.missing ?? buckets.missing)(server.title('federated model
     const { database, run } = await open()
     await database.sql(`create table orders engine = MergeTree order by id as select * from values(
       'id UInt32, buyer_id Int32, region Nullable(String), quantity UInt8, total Decimal(9, 2), placed_on Date',
-      (1, 1, 'east', 200, 9999999.99, '2031-03-04'), (2, 7, 'east', 199, 0.01, '2030-12-31'), (3, 2, NULL, 1, -5, '1970-01-01'), (4, 1, 'East', 0, 1, '2031-01-01'))`)
+      (1, 1, 'east', 200, '9999999.99', '2031-03-04'), (2, 7, 'east', 199, 0.01, '2030-12-31'), (3, 2, NULL, 1, -5, '1970-01-01'), (4, 1, 'East', 0, 1, '2031-01-01'))`)
     await database.sql("create table buyers engine = Log as select * from values('id Int32, tier String', (1, 'gold'), (2, ''))")
     const names = ['first_three', 'grouped', 'of_nothing', 'outer_joined', 'stacked']
     const contents = () => Promise.all(names.map((name) => database.sql(`select * from ${name} order by all`)))
@@ -75,7 +78,10 @@ describe.skipIf(server.missing ?? buckets.missing)(server.title('federated model
   it('have the server fetch Parquet from S3 itself', async () => {
     const { database, run } = await open()
     await run('landed')
-    expect((await run('fetched')).fetched?.adapter_response).toMatchObject({ rows_affected: 3, dvt: { route: 's3', extractions: [] } })
+    expect((await run('fetched')).fetched?.adapter_response).toMatchObject({
+      rows_affected: 3,
+      dvt: { route: 's3', extractions: [] },
+    })
     expect(await database.rows('select * from fetched where n = 2')).toEqual([['é2', '2031-03-04 10:00:00.500000', '2']])
   })
 })

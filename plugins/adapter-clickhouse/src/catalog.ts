@@ -3,7 +3,11 @@ import type { Catalog, Connection, RelationKind, RelationName } from '@dvt/adapt
 import { quoteString } from './names.ts'
 import { clickhouseColumn } from './types.ts'
 
-const kinds: Readonly<Record<string, RelationKind>> = { View: 'view', MaterializedView: 'materialized_view', Dictionary: 'external' }
+const kinds: Readonly<Record<string, RelationKind>> = {
+  View: 'view',
+  MaterializedView: 'materialized_view',
+  Dictionary: 'external',
+}
 
 function named({ schema = '', identifier }: RelationName, column: string): string {
   return `database = ${quoteString(schema)} AND ${column} = ${quoteString(identifier)}`

@@ -26,7 +26,9 @@ export async function openClient(profile: Profile, projectDir: string): Promise<
   const byCertificate = Boolean(profile.client_cert) && !profile.password
   return createClient({
     url: `${profile.secure ? 'https' : 'http'}://${server(profile)}`,
-    ...(profile.access_token ? { access_token: profile.access_token } : { username: profile.user, password: profile.password ?? '' }),
+    ...(profile.access_token
+      ? { access_token: profile.access_token }
+      : { username: profile.user, password: profile.password ?? '' }),
     ...(profile.secure && { http_agent: await secureAgent(profile, projectDir) }),
     ...(byCertificate && {
       set_basic_auth_header: false,

@@ -3,7 +3,9 @@ import type { LogicalType, SqlValue, Translation } from '@dvt/adapter-sdk'
 
 /** ClickHouse wraps around where DuckDB widens, so arithmetic is done in a type wider than any of DuckDB's. */
 export function widened({ sql, type }: SqlValue): string {
-  return type.kind === 'decimal' ? `toDecimal256(${sql}, ${type.scale})` : `toInt${type.kind === 'integer' && type.bits < 64 ? 128 : 256}(${sql})`
+  return type.kind === 'decimal'
+    ? `toDecimal256(${sql}, ${type.scale})`
+    : `toInt${type.kind === 'integer' && type.bits < 64 ? 128 : 256}(${sql})`
 }
 
 /** Exact only while a double holds the unscaled number. */
@@ -15,7 +17,8 @@ export function toDouble({ sql, type }: SqlValue): string | undefined {
 function cast(value: SqlValue, to: LogicalType): string | undefined {
   const { sql, type: from } = value
   if (keepsNumber(from, to)) {
-    if (to.kind === 'decimal') return from.kind === 'decimal' && from.scale === to.scale ? sql : `toDecimal256(${sql}, ${to.scale})`
+    if (to.kind === 'decimal')
+      return from.kind === 'decimal' && from.scale === to.scale ? sql : `toDecimal256(${sql}, ${to.scale})`
     return from.kind === 'integer' ? sql : `toInt256(${sql})`
   }
   if (isDouble(to)) return from.kind === 'float' ? `toFloat64(${sql})` : toDouble(value)
@@ -25,12 +28,19 @@ function cast(value: SqlValue, to: LogicalType): string | undefined {
 }
 
 function numberCall(name: string, first: SqlValue, second: SqlValue | undefined, type: LogicalType): string | undefined {
-  if (!second) return name === '-' ? `negate(${widened(first)})` : name === 'abs' ? `greatest(${widened(first)}, negate(${widened(first)}))` : undefined
+  if (!second)
+    return name === '-'
+      ? `negate(${widened(first)})`
+      : name === 'abs'
+        ? `greatest(${widened(first)}, negate(${widened(first)}))`
+        : undefined
   const scale = name === '*' ? scaleOf(first.type) + scaleOf(second.type) : Math.max(scaleOf(first.type), scaleOf(second.type))
   if (scale !== scaleOf(type) || first.type.kind !== second.type.kind) return undefined
   if (name === '+' || name === '-' || name === '*') return `(${widened(first)} ${name} ${widened(second)})`
   if (first.type.kind !== 'integer' || wholeLiteral(second, 1) === undefined) return undefined
-  return name === '//' || name === '%' ? `${name === '%' ? 'modulo' : 'intDiv'}(${widened(first)}, ${widened(second)})` : undefined
+  return name === '//' || name === '%'
+    ? `${name === '%' ? 'modulo' : 'intDiv'}(${widened(first)}, ${widened(second)})`
+    : undefined
 }
 
 function textCall(name: string, first: SqlValue, operands: readonly SqlValue[]): Translation {
@@ -67,7 +77,8 @@ export function call(name: string, operands: readonly SqlValue[], type: LogicalT
     return alike || isExactNumber(type) ? `coalesce(${values.join(', ')})` : undefined
   }
   if (name === '/') return isDouble(type) && isSafeDivision(first, second) ? `(${first.sql} / ${second?.sql})` : undefined
-  if (isExactNumber(type) && operands.every((operand) => isExactNumber(operand.type))) return numberCall(name, first, second, type)
+  if (isExactNumber(type) && operands.every((operand) => isExactNumber(operand.type)))
+    return numberCall(name, first, second, type)
   if (first.type.kind === 'text') return textCall(name, first, operands)
   const part = dateParts.get(name)
   if (!part || second || !isMoment(first.type)) return undefined

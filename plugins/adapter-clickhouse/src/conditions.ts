@@ -11,7 +11,8 @@ import { parseType } from './types.ts'
 /** ClickHouse sorts a UUID by its second half, so those are compared as text. */
 const comparable = /^(?:boolean|integer|decimal|float|text|date|timestamp|timestamptz)$/
 
-export const isOrdered = (type: LogicalType): boolean => comparable.test(type.kind) && !(type.kind === 'timestamp' && type.nanoseconds)
+export const isOrdered = (type: LogicalType): boolean =>
+  comparable.test(type.kind) && !(type.kind === 'timestamp' && type.nanoseconds)
 
 function column(source: SourceColumn, reference: string): string | undefined {
   if (!readAsStored(source) || !(isOrdered(source.type) || source.type.kind === 'uuid')) return undefined
@@ -48,20 +49,28 @@ export const values: ValueRules = {
   compare(operator, left, right) {
     const { type } = left
     if (type.kind === 'float') return compareFloats(operator, left, right)
-    if (type.kind === 'uuid' && operator !== '=' && operator !== '<>') return `toString(${left.sql}) ${operator} toString(${right.sql})`
+    if (type.kind === 'uuid' && operator !== '=' && operator !== '<>')
+      return `toString(${left.sql}) ${operator} toString(${right.sql})`
     if (!isOrdered(type) && type.kind !== 'uuid') return undefined
     // The bare column prunes parts and partitions on every version.
-    const bare = left.column && right.literal !== undefined && /^(?:date|timestamp)/.test(type.kind) ? left.column.reference : left.sql
+    const bare =
+      left.column && right.literal !== undefined && /^(?:date|timestamp)/.test(type.kind) ? left.column.reference : left.sql
     return `${bare} ${operator} ${right.sql}`
   },
   in(operand, list, negated) {
     // A set holds floats by their bits, so 0 would miss -0.
     const listed = list.every((value) => value.literal !== undefined) && operand.type.kind !== 'float'
     if (!listed || (!isOrdered(operand.type) && operand.type.kind !== 'uuid')) return undefined
-    return inList(operand.sql, list.map((value) => value.sql), negated)
+    return inList(
+      operand.sql,
+      list.map((value) => value.sql),
+      negated,
+    )
   },
   like(operand, pattern, negated) {
-    const parts = pattern.map((part) => (part.kind === 'text' ? part.text.replaceAll(/[\\%_]/g, '\\$&') : part.kind === 'any' ? '%' : '_'))
+    const parts = pattern.map((part) =>
+      part.kind === 'text' ? part.text.replaceAll(/[\\%_]/g, '\\$&') : part.kind === 'any' ? '%' : '_',
+    )
     return `${operand.sql} ${negated ? 'NOT ' : ''}LIKE ${quoteString(parts.join(''))}`
   },
 }

@@ -15,6 +15,8 @@ describeConformance(clickhouse, {
     return { profile: database.profile, close: () => database.drop() }
   },
   slowQuery: 'SELECT count() FROM system.numbers WHERE sipHash64(number) = 7',
-  cannotRun: { 'cancellation/stops a read that is left early': 'chdb holds back rows that compress this well; see engine.heavy.test.ts' },
+  cannotRun: {
+    'cancellation/stops a read that is left early': 'chdb holds back rows that compress this well; see engine.heavy.test.ts',
+  },
   refuses: Object.fromEntries(refused.split(' ').map((name) => [`types/${name}`, 'DVT031'] as const)),
 })

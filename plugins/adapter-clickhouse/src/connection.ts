@@ -48,18 +48,30 @@ export async function connect(profile: Profile, { projectDir, access }: ConnectC
   const client = await openClient(profile, projectDir)
   let known = await greet(client, profile, profile.retries)
   const sessionId = randomUUID()
-  const supported = (settings: Settings): Settings => Object.fromEntries(Object.entries(settings).filter(([name]) => known.has(name)))
+  const supported = (settings: Settings): Settings =>
+    Object.fromEntries(Object.entries(settings).filter(([name]) => known.has(name)))
   let running: string | undefined
 
-  function send(query: string, settings: Settings, more: { session_id?: string; values?: Readable } = {}): Promise<ExecResult<Readable>> {
+  function send(
+    query: string,
+    settings: Settings,
+    more: { session_id?: string; values?: Readable } = {},
+  ): Promise<ExecResult<Readable>> {
     running = randomUUID()
     const base = supported({ ...sessionSettings(profile), database: profile.schema })
     const clickhouse_settings = { ...base, ...profile.custom_settings, ...settings }
-    return client.exec({ query, query_id: running, clickhouse_settings, ...more }).catch((error) => Promise.reject(clientError(error)))
+    return client
+      .exec({ query, query_id: running, clickhouse_settings, ...more })
+      .catch((error) => Promise.reject(clientError(error)))
   }
 
   /** With `wait_end_of_query`, a failure is the reply's status and the summary is final. */
-  async function statement(sql: string, settings: Settings, more: Parameters<typeof send>[2], maxRows?: number): Promise<QueryResult> {
+  async function statement(
+    sql: string,
+    settings: Settings,
+    more: Parameters<typeof send>[2],
+    maxRows?: number,
+  ): Promise<QueryResult> {
     try {
       const reply = await send(sql, { ...settings, default_format: resultFormat, wait_end_of_query: 1 }, more)
       const result = await gather(reply.stream, zoneOf(reply), maxRows)
@@ -83,7 +95,9 @@ export async function connect(profile: Profile, { projectDir, access }: ConnectC
       result = await statement(sql + engine, { session_timeout: 3600 }, { session_id: sessionId }, options?.maxRows).catch(
         (error: DvtError) => {
           const { code, message, fix, fault, cause, sqlOffset } = error
-          throw sqlOffset === undefined ? error : new DvtError({ code, message, fix, fault, cause, sqlOffset: sqlOffset + offset })
+          throw sqlOffset === undefined
+            ? error
+            : new DvtError({ code, message, fix, fault, cause, sqlOffset: sqlOffset + offset })
         },
       )
       if (createsDatabase && !known.has('database')) known = await greet(client, profile, 0)
@@ -92,7 +106,10 @@ export async function connect(profile: Profile, { projectDir, access }: ConnectC
   }
 
   async function cancel(): Promise<void> {
-    if (running) await client.command({ query: `KILL QUERY WHERE query_id = '${running}'` }).catch((error) => Promise.reject(clientError(error)))
+    if (running)
+      await client
+        .command({ query: `KILL QUERY WHERE query_id = '${running}'` })
+        .catch((error) => Promise.reject(clientError(error)))
   }
 
   /** A read stays outside the server's session, which one that is left early would keep locked. */

@@ -17,9 +17,15 @@ describe.skipIf(server.missing)(server.title('clickhouse'), () => {
     await database.drop()
   })
   const table = (identifier: string) => ({ schema: database.name, identifier })
-  const create = (name: string, select: string) => database.sql(`create table ${name} engine = MergeTree order by tuple() as ${select}`)
+  const create = (name: string, select: string) =>
+    database.sql(`create table ${name} engine = MergeTree order by tuple() as ${select}`)
   const connect = () =>
-    clickhouse.connect(clickhouse.profile.parse(database.profile), { name: 'a', projectDir: '.', access: 'read', duckdb: async () => null })
+    clickhouse.connect(clickhouse.profile.parse(database.profile), {
+      name: 'a',
+      projectDir: '.',
+      access: 'read',
+      duckdb: async () => null,
+    })
 
   it('reads its own types exactly', async () => {
     const cases = [
@@ -42,15 +48,24 @@ describe.skipIf(server.missing)(server.title('clickhouse'), () => {
   it('loads dates, nested values and bytes', async () => {
     const select = `select date '1900-01-01' a, date '2299-12-31' b, [1, null, 9007199254740993] c, [['é'], []] d, {'x y': date '2031-03-04'} e, map {'a': 1.5} f`
     await bench.load(table('nested'), `${select}, '\\x00\\xFF'::blob g`)
-    const rows = await bench.read(table('nested'), `select (a, b, c, d, e, f) = (select (a, b, c, d, e, f) from (${select})), hex(g) from stored`, {
-      g: { readAs: 'blob' },
-    })
+    const rows = await bench.read(
+      table('nested'),
+      `select (a, b, c, d, e, f) = (select (a, b, c, d, e, f) from (${select})), hex(g) from stored`,
+      {
+        g: { readAs: 'blob' },
+      },
+    )
     expect(rows).toEqual([['true', '00FF']])
-    await expect(bench.load(table('inner'), `select [{'d': date '9999-12-31'}] as late`)).rejects.toMatchObject({ code: 'DVT031' })
+    await expect(bench.load(table('inner'), `select [{'d': date '9999-12-31'}] as late`)).rejects.toMatchObject({
+      code: 'DVT031',
+    })
   })
 
   it('needs read_as for what DuckDB cannot hold', async () => {
-    await create('wide', "select toDateTime64('2031-03-04 10:00:00.123456789', 9, 'UTC') as t, toInt256(7) as n, unhex('FF') as s")
+    await create(
+      'wide',
+      "select toDateTime64('2031-03-04 10:00:00.123456789', 9, 'UTC') as t, toInt256(7) as n, unhex('FF') as s",
+    )
     for (const name of ['t', 'n', 's'])
       await expect(bench.read(table('wide'), `select ${name} from stored`)).rejects.toMatchObject({ code: 'DVT031' })
     const columns = { t: { readAs: 'timestamp_ns' }, n: { readAs: 'bigint' }, s: { onInvalid: 'null' } } as const
@@ -63,11 +78,20 @@ describe.skipIf(server.missing)(server.title('clickhouse'), () => {
   })
 
   it('applies table options, and counts rows before the engine merges them', async () => {
-    const config = { engine: 'ReplacingMergeTree(v)', order_by: ['id'], partition_by: 'id % 2', settings: { index_granularity: 512 } }
+    const config = {
+      engine: 'ReplacingMergeTree(v)',
+      order_by: ['id'],
+      partition_by: 'id % 2',
+      settings: { index_granularity: 512 },
+    }
     await bench.load(table('options'), 'from (values (1, 1), (1, 2), (2, 1)) t(id, v)', { config })
-    expect(await database.sql('show create table options')).toMatch(/ReplacingMergeTree\(v\).*PARTITION BY .?id % 2.*granularity = 512/s)
+    expect(await database.sql('show create table options')).toMatch(
+      /ReplacingMergeTree\(v\).*PARTITION BY .?id % 2.*granularity = 512/s,
+    )
     expect(await database.sql('select id, v from options final order by id')).toBe('1\t2\n2\t1')
-    await expect(bench.load(table('options'), 'select 1 as id, null::int as v', { config })).rejects.toMatchObject({ code: 'DVT031' })
+    await expect(bench.load(table('options'), 'select 1 as id, null::int as v', { config })).rejects.toMatchObject({
+      code: 'DVT031',
+    })
   })
 
   it('keeps an index when rows are replaced, and feeds a materialized view when they are appended', async () => {
@@ -89,7 +113,10 @@ describe.skipIf(server.missing)(server.title('clickhouse'), () => {
       for await (const file of result.files) for await (const _ of file) if (--left === 0) return
     }
     const breaking = "select rand64(), throwIf(number = 3000000, 'broken') from system.numbers settings max_threads = 1"
-    await expect(firstChunks(breaking, Infinity)).rejects.toMatchObject({ code: 'DVT401', message: expect.stringContaining('broken') })
+    await expect(firstChunks(breaking, Infinity)).rejects.toMatchObject({
+      code: 'DVT401',
+      message: expect.stringContaining('broken'),
+    })
     await firstChunks('select rand64() as endless from system.numbers', 1)
     const running = () => database.sql("select count() from system.processes where query like '%as end' || 'less%'")
     await expect.poll(running, { timeout: 60_000 }).toBe('0')

@@ -24,7 +24,12 @@ export function serverError(name: string, text: string, cause?: unknown): DvtErr
     return new DvtError({ code: 'DVT031', message: message.slice(invalidValueMark.length), fix, cause })
   }
   if (name === 'CANNOT_INSERT_NULL_IN_ORDINARY_COLUMN' || name === 'VALUE_IS_OUT_OF_RANGE_OF_DATA_TYPE') {
-    return new DvtError({ code: 'DVT031', message, fix: 'Replace those values in the model, or give the column another type.', cause })
+    return new DvtError({
+      code: 'DVT031',
+      message,
+      fix: 'Replace those values in the model, or give the column another type.',
+      cause,
+    })
   }
   if (name === 'READONLY') {
     const fix = 'Give the user readonly = 2 to read, which lets dvt choose its settings, or readonly = 0 to write.'
@@ -45,7 +50,11 @@ export function clientError(error: unknown): DvtError {
   if (error instanceof DvtError) return error
   const { type, code, message = '' } = error as { type?: string; code?: string; message?: string }
   if (type ?? code) return serverError(type ?? code ?? '', message, error)
-  if (message === 'Timeout error.') return engineError('timeout', 'The server was silent for send_receive_timeout.', { cause: error })
+  if (message === 'Timeout error.')
+    return engineError('timeout', 'The server was silent for send_receive_timeout.', { cause: error })
   // Anything else is from a proxy in front of the server.
-  return trailingError(message) ?? engineError('connection-lost', message.trim().slice(0, 300) || 'The reply was empty.', { cause: error })
+  return (
+    trailingError(message) ??
+    engineError('connection-lost', message.trim().slice(0, 300) || 'The reply was empty.', { cause: error })
+  )
 }

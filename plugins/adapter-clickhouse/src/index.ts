@@ -14,7 +14,11 @@ export default defineAdapter({
   address: (output) => `${server(output)}/${output.schema}`,
   dialect,
   incremental: {
-    native: { kind: 'strategies', strategies: ['legacy', 'append', 'delete+insert', 'insert_overwrite', 'microbatch'], default: 'legacy' },
+    native: {
+      kind: 'strategies',
+      strategies: ['legacy', 'append', 'delete+insert', 'insert_overwrite', 'microbatch'],
+      default: 'legacy',
+    },
     keylessWatermark: true,
   },
   loadRoutes: [parquetStream, s3],

@@ -1,6 +1,9 @@
 import type { CrossDatabaseMacros } from '@dvt/adapter-sdk'
 
-const nullable = (type: string): string => (/^(?:Nullable|Array|Map|Tuple|LowCardinality)\(/i.test(type) ? type : `Nullable(${type})`)
+import { bareType } from './storing.ts'
+
+const nullable = (type: string): string =>
+  /^(?:Nullable|Array|Map|Tuple|LowCardinality)\(/i.test(type) ? type : `Nullable(${type})`
 
 export const macros: Partial<CrossDatabaseMacros> = {
   type_string: () => 'String',
@@ -9,7 +12,7 @@ export const macros: Partial<CrossDatabaseMacros> = {
   type_float: () => 'Float64',
   type_numeric: () => 'Decimal(28, 6)',
   type_boolean: () => 'Bool',
-  type_timestamp: () => 'DateTime64(6)',
+  type_timestamp: () => bareType({ kind: 'timestamp' }),
   current_timestamp: () => 'now()',
   dateadd: (datepart, interval, from) => `date_add(${datepart}, ${interval}, ${from})`,
   // dbt's weeks start on Sunday, and ClickHouse's on Monday.

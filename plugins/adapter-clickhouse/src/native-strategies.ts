@@ -27,7 +27,11 @@ function keyIsNew({ uniqueKey, source }: IncrementalRequest): string {
 }
 
 /** Works on a copy that shares the table's files, so that readers see the delete and the insert together. */
-async function replaceWhere(request: IncrementalRequest, conditions: readonly string[], mustInsert: boolean): Promise<Statements> {
+async function replaceWhere(
+  request: IncrementalRequest,
+  conditions: readonly string[],
+  mustInsert: boolean,
+): Promise<Statements> {
   const { target, spare } = request
   const { engine, feedsViews } = await factsOf(request)
   const where = `ifNull(${conditions.map((condition) => `(${condition})`).join(' and ')}, 0)`
@@ -38,7 +42,8 @@ async function replaceWhere(request: IncrementalRequest, conditions: readonly st
   return [...beside(request), ...kept, ...append({ ...request, target: spare }), ...exchange(request)]
 }
 
-const onlyAppends = ({ uniqueKey, config }: IncrementalRequest): boolean => uniqueKey.length === 0 || config['inserts_only'] === true
+const onlyAppends = ({ uniqueKey, config }: IncrementalRequest): boolean =>
+  uniqueKey.length === 0 || config['inserts_only'] === true
 
 /** Several REPLACE PARTITION would take effect one by one, so then the other partitions join the new rows instead. */
 async function insertOverwrite(request: IncrementalRequest): Promise<Statements> {
@@ -49,7 +54,10 @@ async function insertOverwrite(request: IncrementalRequest): Promise<Statements>
     (await query(`select distinct _partition_id from ${table} order by 1`)).rows.map(([id]) => quoteString(id ?? ''))
   const touched = await partitions(spare.sql)
   if (touched.length <= 1) {
-    return [...touched.map((id) => `alter table ${target.sql} replace partition id ${id} from ${spare.sql}`), `drop table ${spare.sql}`]
+    return [
+      ...touched.map((id) => `alter table ${target.sql} replace partition id ${id} from ${spare.sql}`),
+      `drop table ${spare.sql}`,
+    ]
   }
   const others = (await partitions(target.sql)).filter((id) => !touched.includes(id))
   return [...others.map((id) => `alter table ${spare.sql} attach partition id ${id} from ${target.sql}`), ...exchange(request)]
@@ -64,6 +72,10 @@ export const strategies: Readonly<Record<string, IncrementalStrategy>> = {
   microbatch(request) {
     const { batch, predicates } = request
     if (!batch) return append(request)
-    return replaceWhere(request, [`${batch.eventTime} >= ${batch.start}`, `${batch.eventTime} < ${batch.end}`, ...predicates], true)
+    return replaceWhere(
+      request,
+      [`${batch.eventTime} >= ${batch.start}`, `${batch.eventTime} < ${batch.end}`, ...predicates],
+      true,
+    )
   },
 }

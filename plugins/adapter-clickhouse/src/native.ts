@@ -24,7 +24,9 @@ function createTableAs(request: CreateTableAs): Statements {
       ? `create table ${relation.sql} (\n  ${contract.definitions.join(',\n  ')}\n) ${tableOptions(config)}`
       : `create table ${relation.sql} ${tableOptions(config)} empty as ${select}`,
     ...tableExtras(relation.sql, config),
-    contract ? `insert into ${relation.sql} (${list}) select ${list} from (${select})` : `insert into ${relation.sql} select * from (${select})`,
+    contract
+      ? `insert into ${relation.sql} (${list}) select ${list} from (${select})`
+      : `insert into ${relation.sql} select * from (${select})`,
   ]
 }
 
@@ -45,7 +47,8 @@ left any join (${closing}) as closing on dbt_closed_id = versions.${scdId}\nsett
   ]
 }
 
-const refreshInterval = (config: ModelConfig): string | undefined => textOption((config['refreshable'] ?? {}) as ModelConfig, 'interval')
+const refreshInterval = (config: ModelConfig): string | undefined =>
+  textOption((config['refreshable'] ?? {}) as ModelConfig, 'interval')
 
 export const native: Partial<NativeSql> = {
   transactionalDdl: false,
@@ -62,7 +65,8 @@ export const native: Partial<NativeSql> = {
   strategies,
   alterColumnType: (relation, column) => [`alter table ${relation.sql} modify column ${column.sql} ${column.nativeType}`],
   snapshotMerge,
-  snapshotHash: (expressions) => `lower(hex(MD5(${expressions.map((value) => `ifNull(toString(${value}), '')`).join(" || '|' || ")})))`,
+  snapshotHash: (expressions) =>
+    `lower(hex(MD5(${expressions.map((value) => `ifNull(toString(${value}), '')`).join(" || '|' || ")})))`,
   snapshotTime: () => "now64(6, 'UTC')",
   snapshotTimeLiteral: (text) => `toDateTime64('${text}', 6, 'UTC')`,
   managed: {
@@ -78,7 +82,9 @@ export const native: Partial<NativeSql> = {
     },
   },
   grants: {
-    show: ({ name }) => `select coalesce(user_name, role_name) as grantee, toString(access_type) as privilege_type from system.grants
+    show: ({
+      name,
+    }) => `select coalesce(user_name, role_name) as grantee, toString(access_type) as privilege_type from system.grants
 where database = ${quoteString(name.schema ?? '')} and table = ${quoteString(name.identifier)} and not is_partial_revoke`,
     grant: (relation, privilege, grantee) => `grant ${privilege} on ${relation.sql} to ${grantee}`,
     revoke: (relation, privilege, grantee) => `revoke ${privilege} on ${relation.sql} from ${grantee}`,
@@ -88,14 +94,22 @@ where database = ${quoteString(name.schema ?? '')} and table = ${quoteString(nam
     columns: (relation, comments) =>
       comments.map(({ column, text }) => `alter table ${relation.sql} comment column ${column.sql} ${quoteString(text)}`),
   },
-  constraints: { not_null: 'unsupported', unique: 'unsupported', primary_key: 'unsupported', foreign_key: 'unsupported', check: 'unsupported' },
+  constraints: {
+    not_null: 'unsupported',
+    unique: 'unsupported',
+    primary_key: 'unsupported',
+    foreign_key: 'unsupported',
+    check: 'unsupported',
+  },
   typeLabels: { STRING: 'String', TEXT: 'String', TIMESTAMP: 'DateTime', FLOAT: 'Float64', INTEGER: 'Int64' },
   stringType: () => 'String',
   typedValue(literal, nativeType) {
     const { bare, family } = parseType(nativeType)
     // A contract compares types, so one stays as it was declared unless it must hold a NULL.
     if (literal.toLowerCase() !== 'null') return `cast(${literal} as ${nativeType})`
-    return /^(?:Array|Map|Tuple)$/.test(family) ? `defaultValueOfTypeName(${quoteString(bare)})` : `cast(null as Nullable(${bare}))`
+    return /^(?:Array|Map|Tuple)$/.test(family)
+      ? `defaultValueOfTypeName(${quoteString(bare)})`
+      : `cast(null as Nullable(${bare}))`
   },
   eventTimeLiteral: (text) => `toDateTime64('${text}', 6, 'UTC')`,
 }

@@ -21,7 +21,9 @@ export const parquetStream: LoadRoute<Profile, Session> = {
     let written = 0
     for await (const { path } of context.data.parquet({ encode: forParquet, maxFileBytes })) {
       const content = createReadStream(path, { highWaterMark: 1024 * 1024, signal: context.signal })
-      written += await context.connection.insert(`${insertInto(context)} FORMAT Parquet`, content).finally(() => content.destroy())
+      written += await context.connection
+        .insert(`${insertInto(context)} FORMAT Parquet`, content)
+        .finally(() => content.destroy())
     }
     return written
   },

@@ -30,7 +30,9 @@ export const profile = z
       .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
       .nullish()
       .describe('ClickHouse settings for every statement.'),
-    allow_automatic_deduplication: flag.default(false).describe('Let replicated tables drop a block that a native model repeats.'),
+    allow_automatic_deduplication: flag
+      .default(false)
+      .describe('Let replicated tables drop a block that a native model repeats.'),
     driver: ignored,
     compression: ignored,
     compress_block_size: ignored,
@@ -45,8 +47,10 @@ export const profile = z
   })
   .superRefine(({ database, schema, port }, context) => {
     const refuse = (field: string, message: string): void => context.addIssue({ code: 'custom', path: [field], message })
-    if (database && database !== schema) refuse('database', 'must be left out or equal schema, since they are the same thing here')
-    if (port === 9000 || port === 9440) refuse('port', "is the native protocol's, and dvt speaks HTTP: use 8123, or 8443 if secure")
+    if (database && database !== schema)
+      refuse('database', 'must be left out or equal schema, since they are the same thing here')
+    if (port === 9000 || port === 9440)
+      refuse('port', "is the native protocol's, and dvt speaks HTTP: use 8123, or 8443 if secure")
   })
 
 export type Profile = z.infer<typeof profile>

@@ -1,10 +1,19 @@
-import type { ColumnChange, Publisher, PublishMethod, PublishRequest, RelationName, Spelling, TargetColumn, Upsert } from '@dvt/adapter-sdk'
+import type {
+  ColumnChange,
+  Publisher,
+  PublishMethod,
+  PublishRequest,
+  RelationName,
+  Spelling,
+  TargetColumn,
+  Upsert,
+} from '@dvt/adapter-sdk'
 
 import { limits } from './storing.ts'
 import { engineOf, hasOptions, isMergeTree, mustNotBeNull, requireOwnRows, tableExtras, tableOptions } from './table-options.ts'
 import { parseType } from './types.ts'
 
-const traitsOf = ({ existingColumns }: PublishRequest) => existingColumns[0]?.traits ?? {}
+const traitsOf = ({ existingColumns }: PublishRequest): Readonly<Record<string, unknown>> => existingColumns[0]?.traits ?? {}
 const heldEngine = (request: PublishRequest): string => String(traitsOf(request)['engine'])
 
 /** A model with no table options leaves the table as it was declared, with whatever indexes were added since. */
@@ -34,7 +43,12 @@ function method(request: PublishRequest): PublishMethod {
 export function clickhousePublisher({ names, relation }: Spelling): Publisher {
   const { quote } = names
   const drop = (table: RelationName): string => `DROP TABLE IF EXISTS ${relation(table)}`
-  const create = (table: RelationName, columns: readonly TargetColumn[], type: (column: TargetColumn) => string, options: string): string =>
+  const create = (
+    table: RelationName,
+    columns: readonly TargetColumn[],
+    type: (column: TargetColumn) => string,
+    options: string,
+  ): string =>
     `CREATE TABLE ${relation(table)} (${columns.map((column) => `${quote(column.name)} ${type(column)}`).join(', ')}) ${options}`
 
   function alter(table: RelationName, changes: readonly ColumnChange[]): string[] {
@@ -50,8 +64,10 @@ export function clickhousePublisher({ names, relation }: Spelling): Publisher {
   /** The empty table that will take the target's name. */
   function declare(table: RelationName, request: PublishRequest): string[] {
     const { action, config } = request
-    if (action.kind === 'replace-rows' && keepsDeclaration(request)) return [like(table, request.target), ...alter(table, action.changes)]
-    const type = ({ name, nativeType }: TargetColumn): string => (mustNotBeNull(name, config) ? parseType(nativeType).bare : nativeType)
+    if (action.kind === 'replace-rows' && keepsDeclaration(request))
+      return [like(table, request.target), ...alter(table, action.changes)]
+    const type = ({ name, nativeType }: TargetColumn): string =>
+      mustNotBeNull(name, config) ? parseType(nativeType).bare : nativeType
     return [create(table, request.columns, type, tableOptions(config)), ...tableExtras(relation(table), config)]
   }
 
@@ -65,11 +81,15 @@ export function clickhousePublisher({ names, relation }: Spelling): Publisher {
   function upsert(action: Upsert, request: PublishRequest): string[] {
     const { spare, target, staging } = request
     requireOwnRows(heldEngine(request), relation(target))
-    const nullSafe = (name: string): string => `isNull(${name}), ifNull(${name}, defaultValueOfArgumentType(assumeNotNull(${name})))`
+    const nullSafe = (name: string): string =>
+      `isNull(${name}), ifNull(${name}, defaultValueOfArgumentType(assumeNotNull(${name})))`
     const key = action.key.map((name) => (action.nullKeys ? nullSafe(quote(name)) : quote(name))).join(', ')
     const staged = `ifNull((${key}) IN (SELECT ${key} FROM ${relation(staging)}), 0)`
     const kept = isMergeTree(heldEngine(request))
-      ? [`ALTER TABLE ${relation(spare)} ATTACH PARTITION ALL FROM ${relation(target)}`, `ALTER TABLE ${relation(spare)} DELETE WHERE ${staged}`]
+      ? [
+          `ALTER TABLE ${relation(spare)} ATTACH PARTITION ALL FROM ${relation(target)}`,
+          `ALTER TABLE ${relation(spare)} DELETE WHERE ${staged}`,
+        ]
       : [`INSERT INTO ${relation(spare)} SELECT * FROM ${relation(target)} WHERE NOT ${staged}`]
     const exchange = `EXCHANGE TABLES ${relation(spare)} AND ${relation(target)}`
     return [like(spare, target), ...kept, ...alter(spare, action.changes), copy(spare, request), exchange, drop(spare)]
@@ -80,8 +100,12 @@ export function clickhousePublisher({ names, relation }: Spelling): Publisher {
     if (action.kind === 'upsert') return upsert(action, request)
     if (action.kind === 'append') {
       const attach = `ALTER TABLE ${relation(target)} ATTACH PARTITION ALL FROM ${relation(spare)}`
-      const adding = attaches(request) ? [like(spare, target), copy(spare, request), attach, drop(spare)] : [copy(target, request)]
-      const [early = [], late = []] = [false, true].map((drops) => action.changes.filter(({ kind }) => (kind === 'drop') === drops))
+      const adding = attaches(request)
+        ? [like(spare, target), copy(spare, request), attach, drop(spare)]
+        : [copy(target, request)]
+      const [early = [], late = []] = [false, true].map((drops) =>
+        action.changes.filter(({ kind }) => (kind === 'drop') === drops),
+      )
       return [...alter(target, early), ...adding, ...alter(target, late)]
     }
     const table = loadsDirectly(request) ? staging : spare

@@ -11,11 +11,14 @@ const unescaped = (text: string): string => text.replaceAll(/\\(.)/gs, (_, chara
 
 /** `{1:['a',NULL]}` as JSON. A tuple becomes an array. */
 function nestedJson(text: string): string {
-  return text.replaceAll(/'((?:[^'\\]|\\.)*)'|[()]|[\w.+-]+(:?)/gs, (token, string: string | undefined, colon: string | undefined) => {
-    if (string !== undefined) return JSON.stringify(unescaped(string))
-    if (colon) return `"${token.slice(0, -1)}":`
-    return { '(': '[', ')': ']', NULL: 'null' }[token] ?? (/nan|inf/.test(token) ? `"${token}"` : token)
-  })
+  return text.replaceAll(
+    /'((?:[^'\\]|\\.)*)'|[()]|[\w.+-]+(:?)/gs,
+    (token, string: string | undefined, colon: string | undefined) => {
+      if (string !== undefined) return JSON.stringify(unescaped(string))
+      if (colon) return `"${token.slice(0, -1)}":`
+      return { '(': '[', ')': ']', NULL: 'null' }[token] ?? (/nan|inf/.test(token) ? `"${token}"` : token)
+    },
+  )
 }
 
 /** The server prints an instant in its column's zone. Of an hour that occurs twice, this gives the first. */
@@ -43,7 +46,8 @@ function textValue({ type, nativeType }: CatalogColumn, serverZone: string): (fi
     return (field) => `${trimmed(utc(field))}+00`
   }
   if (type.kind !== 'decimal' || type.scale === 0) return unescaped
-  return (field) => field.replace(/^([^.]*)\.?(.*)$/, (_, whole: string, part: string) => `${whole}.${part.padEnd(type.scale, '0')}`)
+  return (field) =>
+    field.replace(/^([^.]*)\.?(.*)$/, (_, whole: string, part: string) => `${whole}.${part.padEnd(type.scale, '0')}`)
 }
 
 export async function gather(body: AsyncIterable<Uint8Array>, serverZone: string, maxRows = Infinity): Promise<QueryResult> {

@@ -54,7 +54,9 @@ export const s3: LoadRoute<Profile, Session> = {
       source.files.every(({ address }) => !/[*?{}%+#]/.test(address)) &&
       source.columns.every(({ type }, index) => {
         const column = columns[index]
-        return column && !column.stagedType && duckdbType(column.type) === duckdbType(type) && !isNested(type) && !travelsAsText(type)
+        return (
+          column && !column.stagedType && duckdbType(column.type) === duckdbType(type) && !isNested(type) && !travelsAsText(type)
+        )
       }),
     async load(context) {
       const { source, connection, signal } = context

@@ -83,7 +83,11 @@ function refusals(column: ResultColumn, type: LogicalType, depth: number): Refus
     case 'list':
       return [nullContainer, ...inEach((value) => value, type.element)]
     case 'map':
-      return [nullContainer, ...inEach((value) => `map_keys(${value})`, type.key), ...inEach((value) => `map_values(${value})`, type.value)]
+      return [
+        nullContainer,
+        ...inEach((value) => `map_keys(${value})`, type.key),
+        ...inEach((value) => `map_values(${value})`, type.value),
+      ]
     case 'struct': {
       const inFields = type.fields.flatMap((field) =>
         refusals(column, field.type, depth + 1).map((refusal) => ({
@@ -114,7 +118,9 @@ export function limits(column: CatalogColumn): readonly Refusal[] {
     case 'DateTime64':
       return sizeLimits(column, Number(parameters[0]))
     case 'FixedString':
-      return [{ when: (value) => `strlen(${value}) <> ${parameters[0]}`, what: `text that is not ${parameters[0]} bytes long`, fix }]
+      return [
+        { when: (value) => `strlen(${value}) <> ${parameters[0]}`, what: `text that is not ${parameters[0]} bytes long`, fix },
+      ]
     case 'Enum8':
     case 'Enum16': {
       const labels = parameters.map((entry) => quoteText(entry.slice(1, entry.lastIndexOf("'")).replaceAll(/\\(.)/gs, '$1')))

@@ -5,8 +5,7 @@ import { quote, quoteString } from './names.ts'
 
 const options = ['engine', 'order_by', 'partition_by', 'primary_key', 'ttl', 'settings', 'indexes', 'projections']
 
-export const hasOptions = (config: ModelConfig): boolean =>
-  options.some((name) => Object.keys(config[name] ?? {}).length > 0)
+export const hasOptions = (config: ModelConfig): boolean => options.some((name) => Object.keys(config[name] ?? {}).length > 0)
 
 export const engineOf = (config: ModelConfig): string => textOption(config, 'engine') ?? 'MergeTree()'
 
@@ -40,7 +39,12 @@ export function tableOptions(config: ModelConfig): string {
   const keys = [key('ORDER BY', 'order_by', sorting), key('PRIMARY KEY', 'primary_key'), key('PARTITION BY', 'partition_by')]
   // Loaded columns are Nullable.
   const settings = settingList(config, 'settings', isMergeTree(engine) ? { allow_nullable_key: 1 } : {})
-  const clauses = [`ENGINE = ${engine}`, ...(isMergeTree(engine) ? keys : []), ttl && `TTL ${ttl}`, settings && `SETTINGS ${settings}`]
+  const clauses = [
+    `ENGINE = ${engine}`,
+    ...(isMergeTree(engine) ? keys : []),
+    ttl && `TTL ${ttl}`,
+    settings && `SETTINGS ${settings}`,
+  ]
   return clauses.filter(Boolean).join(' ')
 }
 
@@ -50,7 +54,9 @@ export function tableExtras(table: string, config: ModelConfig): string[] {
   const nameOf = (entry: ModelConfig): string => quote(textOption(entry, 'name') ?? '')
   return [
     ...entries('indexes').map((entry) => `ALTER TABLE ${table} ADD INDEX ${nameOf(entry)} ${textOption(entry, 'definition')}`),
-    ...entries('projections').map((entry) => `ALTER TABLE ${table} ADD PROJECTION ${nameOf(entry)} (${textOption(entry, 'query')})`),
+    ...entries('projections').map(
+      (entry) => `ALTER TABLE ${table} ADD PROJECTION ${nameOf(entry)} (${textOption(entry, 'query')})`,
+    ),
   ]
 }
 

@@ -78,7 +78,9 @@ function logicalType({ family, parameters: list }: ParsedType): LogicalType | un
       return key && value && { kind: 'map', key, value }
     }
     case 'Tuple': {
-      const fields = tupleFields(list).flatMap(({ name, parsed }) => [logicalType(parsed) ?? []].flat().map((type) => ({ name, type })))
+      const fields = tupleFields(list).flatMap(({ name, parsed }) =>
+        [logicalType(parsed) ?? []].flat().map((type) => ({ name, type })),
+      )
       return fields.length === list.length && fields.length > 0 ? { kind: 'struct', fields } : undefined
     }
     default:
@@ -99,6 +101,7 @@ export function clickhouseColumn(name: string, nativeType: string): CatalogColum
   const type = logicalType(parsed)
   const column = { name, nativeType, nullable: parsed.nullable }
   if (type) return { ...column, type }
-  if (parsed.family === 'DateTime64') return { ...column, type: { kind: 'timestamptz' }, inexact: 'its instants are finer than microseconds' }
+  if (parsed.family === 'DateTime64')
+    return { ...column, type: { kind: 'timestamptz' }, inexact: 'its instants are finer than microseconds' }
   return { ...column, type: { kind: 'text' }, inexact: `no DuckDB type holds every ${parsed.bare}` }
 }

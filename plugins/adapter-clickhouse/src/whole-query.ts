@@ -8,14 +8,19 @@ import { storedType } from './storing.ts'
 /** Each of these, left to a user's profile or to its default, would change the rows. */
 const settings = `join_use_nulls = 1, join_default_strictness = 'ALL', transform_null_in = 0, cast_keep_nullable = 1,
   count_distinct_implementation = 'uniqExact', empty_result_for_aggregation_by_empty_set = 0, aggregate_functions_null_for_empty = 0,
-  prefer_column_name_to_alias = 1`.replaceAll(/\s+/g, ' ')
+  prefer_column_name_to_alias = 1, enable_positional_arguments = 1`.replaceAll(/\s+/g, ' ')
 
 /** ClickHouse groups floats by their bits, and sorts NaN beside NULL. */
 const isKey = (type: LogicalType): boolean => isOrdered(type) && type.kind !== 'float'
 
 /** Over no rows, a plain `sum` or `min` gives 0. */
 const aggregate: QueryRules['aggregate'] = (name, operand, _type, apply) => {
-  if (!operand) return name === 'count_star' ? apply('count', '*') : /^(?:row_number|(?:dense_)?rank)$/.test(name) ? apply(name, '') : undefined
+  if (!operand)
+    return name === 'count_star'
+      ? apply('count', '*')
+      : /^(?:row_number|(?:dense_)?rank)$/.test(name)
+        ? apply(name, '')
+        : undefined
   const { sql, type } = operand
   switch (name) {
     case 'count':
@@ -46,7 +51,8 @@ function output({ sql, type }: SqlValue): string | undefined {
 }
 
 function floatCall(name: string, operands: readonly SqlValue[], type: LogicalType): string | undefined {
-  const isArithmetic = operands.length === 2 && /^[-+*/]$/.test(name) && [type, ...operands.map((value) => value.type)].every(isDouble)
+  const isArithmetic =
+    operands.length === 2 && /^[-+*/]$/.test(name) && [type, ...operands.map((value) => value.type)].every(isDouble)
   return isArithmetic ? `(${operands.map((value) => value.sql).join(` ${name} `)})` : undefined
 }
 

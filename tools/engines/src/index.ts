@@ -1,3 +1,4 @@
+export { makeCertificates } from './certificates.ts'
 export { type Command, runCommand } from './commands.ts'
 export type { Profile } from './recipe.ts'
 export type { ServerName } from './recipes/index.ts'

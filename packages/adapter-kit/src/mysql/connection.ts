@@ -20,7 +20,7 @@ export interface MysqlConnection extends Connection {
   write(sql: string, infile?: Readable): Promise<number>
 }
 
-async function gather(wire: Wire, sql: string, maxRows = Infinity): Promise<QueryResult> {
+export async function gather(wire: Wire, sql: string, maxRows = Infinity): Promise<QueryResult> {
   let result: QueryResult = { columns: [], rows: [] }
   await wire.send(sql, {
     onResult(fields) {

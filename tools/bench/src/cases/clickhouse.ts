@@ -34,7 +34,9 @@ async function clickhouseStore(bench: Bench): Promise<Store & { dump(name: strin
     async load(table, name) {
       const columns = Object.entries(table.columns).map(([column, type]) => `${column} Nullable(${types[type] ?? type})`)
       await database.sql(`create table ${name} (${columns.join(', ')}) engine = MergeTree order by tuple()`)
-      await shell(`${curl({ query: `insert into ${name} format Parquet` })} -X POST -T - < ${word(await parquetOf(bench, table))}`)
+      await shell(
+        `${curl({ query: `insert into ${name} format Parquet` })} -X POST -T - < ${word(await parquetOf(bench, table))}`,
+      )
     },
     check: async (table, name) =>
       requireRows(table, duckdb(`set timezone = 'UTC'; ${checksumSql(table, `read_parquet('${await dump(name)}')`)}`)),

@@ -87,7 +87,9 @@ async function answer(request, response, parameters, path) {
   const format = parameters.get('default_format') ?? 'TSV'
   const upload = /^(insert .*) format (\w+)$/is.exec(parameters.get('query') ?? '')
   if (upload) await pipeline(request, createWriteStream(path))
-  const sent = upload ? `${upload[1]} from infile ${quote(path)} format ${upload[2]}` : (parameters.get('query') ?? (await text(request)))
+  const sent = upload
+    ? `${upload[1]} from infile ${quote(path)} format ${upload[2]}`
+    : (parameters.get('query') ?? (await text(request)))
   const victim = /^kill query where query_id = '([\w-]+)'/i.exec(sent)?.[1]
   const sql = victim ? killing(victim) : sent
   response.setHeader('x-clickhouse-timezone', zone)

@@ -12,7 +12,8 @@ function exists(right: Block, conditions: readonly string[]): string {
 
 export function joinBlock(plan: PlanOf<'join'>, leftBlock: Block, rightBlock: Block, writer: Writer): Block {
   if (writer.rules.equiJoinsOnly) {
-    if (plan.type === 'semi' || plan.type === 'anti' || plan.type === 'mark') throw new Untranslatable('a subquery in a condition')
+    if (plan.type === 'semi' || plan.type === 'anti' || plan.type === 'mark')
+      throw new Untranslatable('a subquery in a condition')
     const isProduct = plan.type === 'inner' && plan.conditions.length === 0
     if (!isProduct && equatedColumns(plan).length === 0) throw new Untranslatable('a join with no equality between columns')
   }

@@ -1,0 +1,46 @@
+import {
+  columnDefinitions,
+  keysMatch,
+  type Publisher,
+  sizeLimits,
+  type Spelling,
+  standardPublisher,
+  standardPublishSql,
+} from '@dvt/adapter-sdk'
+
+import { keyStatements } from './native.ts'
+
+/** DDL is part of a transaction here. */
+export function exasolPublisher(spelling: Spelling): Publisher {
+  const { relation, names } = spelling
+  const standard = standardPublishSql(spelling)
+  return standardPublisher(spelling, {
+    createTable: (table, columns, { config }) => [
+      `CREATE TABLE ${relation(table)} (${columnDefinitions(spelling, columns)})`,
+      ...keyStatements(relation(table), config),
+    ],
+    rename: (from, to) => [`RENAME TABLE ${relation(from)} TO ${names.quoteIfNeeded(to.identifier)}`],
+    alter: (change, request) =>
+      change.kind === 'widen'
+        ? [
+            `ALTER TABLE ${relation(request.target)} MODIFY COLUMN ${names.quoteIfNeeded(change.column.name)} ${change.column.nativeType}`,
+          ]
+        : standard.alter(change, request),
+    deleteMatching(upsert, { target, staging }) {
+      // A correlated subquery may only test for equality, so a key that can be NULL is compared as text that never is.
+      const asText = (table: string, name: string): string => `('=' || ${table}.${names.quoteIfNeeded(name)})`
+      const match = upsert.nullKeys
+        ? upsert.key.map((name) => `${asText('staged', name)} = ${asText('held', name)}`).join(' AND ')
+        : keysMatch(spelling, upsert, 'staged', 'held')
+      return [`DELETE FROM ${relation(target)} held WHERE EXISTS (SELECT 1 FROM ${relation(staging)} staged WHERE ${match})`]
+    },
+    limits(column) {
+      const { nativeType, type } = column
+      if (/^TIMESTAMP(?!\()/.test(nativeType)) return sizeLimits(column, 3)
+      const digits = /^DECIMAL\((\d+)/.exec(nativeType)?.[1]
+      if (type.kind !== 'integer' || !digits) return standard.limits(column)
+      const when = (value: string): string => `abs(CAST(${value} AS HUGEINT)) >= 1${'0'.repeat(Number(digits))}`
+      return [{ when, what: `more than ${digits} digits`, fix: 'Widen the column, or run with --full-refresh.' }]
+    },
+  })
+}

@@ -1,0 +1,66 @@
+import { gatherMysql, MysqlWire, signInMysql, splitStatements, streamCsv } from '@dvt/adapter-kit'
+import { type ConnectContext, type Connection, engineError, type QueryResult } from '@dvt/adapter-sdk'
+
+import { starrocksCatalog } from './catalog.ts'
+import { dialect } from './dialect.ts'
+import { sorted } from './errors.ts'
+import type { Profile } from './profile.ts'
+import { awaitSchemaChange } from './schema-change.ts'
+
+async function pinSession(wire: MysqlWire, { catalog, query_timeout }: Profile): Promise<void> {
+  const pins = [`query_timeout = ${query_timeout}`, 'enable_insert_strict = true', 'sql_select_limit = 9223372036854775807']
+  await wire.send(`SET ${pins.join(', ')}`)
+  // Servers before 3.4 have neither of these, and behave as if they were so set.
+  await Promise.allSettled([wire.send(`SET insert_timeout = ${query_timeout}, dynamic_overwrite = false`)])
+  if (catalog !== 'default_catalog') await wire.send(`SET CATALOG ${dialect.names.quote(catalog)}`)
+}
+
+export async function connect(profile: Profile, { projectDir }: ConnectContext): Promise<Connection> {
+  const driver = await import('mysql2')
+  const { host: server, port, username, password, ssl_mode, ssl_ca, connection_timeout } = profile
+  const account = { server, port, username, password, ssl_mode, ssl_ca, connect_timeout: connection_timeout, lock_timeout: 0 }
+  const open = (): ReturnType<typeof signInMysql> => signInMysql(driver, account, projectDir)
+  const wire = new MysqlWire(await open(), open)
+  try {
+    await pinSession(wire, profile)
+  } catch (error) {
+    await wire.close()
+    throw sorted(error)
+  }
+  let [inSchema, cancelled] = [false, false]
+
+  const query: Connection['query'] = async (text, options) => {
+    cancelled = false
+    const run = (sql: string, maxRows?: number): Promise<QueryResult> =>
+      cancelled
+        ? Promise.reject(engineError('cancelled', 'The statement was cancelled.'))
+        : gatherMysql(wire, sql, maxRows).catch((error: unknown) => Promise.reject(sorted(error)))
+    // The schema may not exist until the run creates it, so it cannot be named when signing in.
+    inSchema ||= await run(`USE ${dialect.names.quote(profile.schema)}`).then(Boolean, () => false)
+    let result: QueryResult = { columns: [], rows: [] }
+    for (const { sql } of splitStatements(text, 'backslash')) {
+      result = await run(sql, options?.maxRows)
+      await awaitSchemaChange(sql, run)
+    }
+    return result
+  }
+
+  async function* chunks(sql: string): AsyncGenerator<Uint8Array> {
+    try {
+      yield* streamCsv(wire, sql)
+    } catch (error) {
+      throw sorted(error)
+    }
+  }
+
+  return {
+    query,
+    read: ({ sql }) => ({ kind: 'csv', chunks: chunks(sql) }),
+    catalog: starrocksCatalog(query),
+    cancel() {
+      cancelled = true
+      return wire.cancel()
+    },
+    close: () => wire.close(),
+  }
+}

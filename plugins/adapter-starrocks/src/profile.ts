@@ -1,0 +1,49 @@
+import { secret, z } from '@dvt/adapter-sdk'
+
+/** YAML reads `password: 1234` as a number. */
+const text = z.union([z.string(), z.number().transform(String)])
+const port = z.coerce.number().int().min(1).max(65535)
+const seconds = z.coerce.number().int().positive().max(259_200)
+const ignored = z.unknown().optional().describe('Accepted for dbt. It has no effect.')
+
+export const profile = z
+  .object({
+    host: z.string().min(1).describe("A frontend's host name or address."),
+    port: port.default(9030).describe("The frontend's query port."),
+    http_port: port.default(8030).describe("The frontend's HTTP port, for stream_load."),
+    load_url: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('Where stream_load sends rows. Default: http://host:http_port.'),
+    catalog: z.string().min(1).default('default_catalog').describe('The catalog that schemas are in.'),
+    schema: z.string().min(1).describe('The database that models are built in.'),
+    database: z.string().nullish().describe('If given, it must equal schema.'),
+    username: text.describe('The user to sign in as.'),
+    password: secret(text.nullish().describe("The user's password.")),
+    ssl_mode: z
+      .enum(['disabled', 'preferred', 'required', 'verify_ca', 'verify_identity'])
+      .optional()
+      .describe('As in the mysql client.'),
+    ssl_ca: z.string().optional().describe('A PEM file of the authorities to trust.'),
+    connection_timeout: seconds.default(10).describe('Seconds to wait for a connection.'),
+    query_timeout: seconds
+      .default(259_200)
+      .describe("Seconds after which a statement or load is stopped. Default: the server's most."),
+    charset: ignored,
+    version: ignored,
+    use_pure: ignored,
+    auth_plugin: ignored,
+    is_async: ignored,
+    async_query_timeout: ignored,
+    read_timeout: ignored,
+    write_timeout: ignored,
+    poll_interval: ignored,
+    poll_max_delay: ignored,
+    poll_factor: ignored,
+  })
+  .refine(({ database, schema }) => !database || database === schema, {
+    path: ['database'],
+    message: 'must be left out or equal schema, since they are the same thing here',
+  })
+
+export type Profile = z.infer<typeof profile>
