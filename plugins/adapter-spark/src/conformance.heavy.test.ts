@@ -26,6 +26,8 @@ describeConformance(adapter, {
     // The Hive metastore takes only letters, digits and underscores.
     'names/punctuation in a table': 'DVT401',
   },
+  // A task looks for a cancel only when it reads input, so the default cross join would hold a core for hours.
+  slowQuery: 'SELECT max(hash(id)) FROM range(1000000000000)',
   cannotRun: {
     'native/merge': 'the test server has neither Delta nor Iceberg',
     'errors/wrong credentials': 'the test server has no sign-in; protocol.test.ts covers a refusal',

@@ -22,5 +22,8 @@ describeConformance(adapter, {
     }
   },
   refuses: Object.fromEntries(outOfRange.map((name) => [`types/${name}`, 'DVT031'])),
-  cannotRun: { 'errors/wrong credentials': 'the test server has no sign-in; protocol.test.ts covers a refusal' },
+  cannotRun: {
+    'names/punctuation in a table': "the test server's file metastore lists such a name in URL escapes",
+    'errors/wrong credentials': 'the test server has no sign-in; protocol.test.ts covers a refusal',
+  },
 })

@@ -35,10 +35,20 @@ describe.skipIf(trino.missing)(trino.title("Trino's other connectors"), () => {
     await bench.sql(`create table memory.${database.name}.rare as select
       cast('a' as char(3)) as padded, interval '-1 02:03:04.005' day to second as span, interval '-1-2' year to month as months,
       timestamp '2031-10-26 00:30:00.123 UTC' at time zone 'Europe/Paris' as twice, timestamp '2031-03-04 10:00:00.123456789' as fine,
-      cast(row(decimal '12345678901234567.89', x'00ff', array[date '2031-03-04']) as row(d decimal(19,2), b varbinary, days array(date))) as nested`)
-    const sql = 'select padded, epoch_ms(span), months, twice, fine, nested.d, nested.b, nested.days[1] from stored'
+      cast(row(decimal '12345678901234567.89', array[date '2031-03-04']) as row(d decimal(19,2), days array(date))) as nested,
+      array[x'00ff'] as blobs`)
+    const sql = 'select padded, epoch_ms(span), months, twice, fine, nested.d, nested.days[1] from stored'
     expect(await bench.read(table('memory', 'rare'), sql)).toEqual([
-      ['a  ', '-93784005', '-1 year -2 months', '2031-10-26 00:30:00.123+00', '2031-03-04 10:00:00.123456789', '12345678901234567.89', '00FF', '2031-03-04'],
+      [
+        'a  ',
+        '-93784005',
+        '-1 year -2 months',
+        '2031-10-26 00:30:00.123+00',
+        '2031-03-04 10:00:00.123456789',
+        '12345678901234567.89',
+        '2031-03-04',
+      ],
     ])
+    await expect(bench.read(table('memory', 'rare'), 'select blobs from stored')).rejects.toMatchObject({ code: 'DVT031' })
   })
 })

@@ -11,7 +11,7 @@ import adapter from './index.ts'
 type Reply = { page: string; headers?: Record<string, string>; ends?: boolean; state?: string } | { status: number } | 'hang up'
 
 let server: Server
-afterEach(() => void server.close().closeAllConnections())
+afterEach(() => server.close().closeAllConnections())
 
 async function mock(replies: Reply[], fields: object = {}) {
   const requests: { line: string; headers: IncomingHttpHeaders }[] = []

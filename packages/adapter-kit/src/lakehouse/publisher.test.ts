@@ -17,7 +17,15 @@ const actions: Record<string, PublishAction> = {
 
 function request(action: PublishAction, format: string): PublishRequest {
   const existingColumns = [{ ...id, traits: { connector: format, provider: format } }]
-  return { action, target: table('t'), existingColumns, columns: [id], staging: table('staging'), spare: table('spare'), config: {} }
+  return {
+    action,
+    target: table('t'),
+    existingColumns,
+    columns: [id],
+    staging: table('staging'),
+    spare: table('spare'),
+    config: {},
+  }
 }
 
 describe.each<[string, string, Dialect, string[]]>([

@@ -4,7 +4,6 @@ import { isContainer } from '../lakehouse/nested.ts'
 
 /** Text that DuckDB casts to the same value. */
 function scalarText(value: string, type: LogicalType): string {
-  if (type.kind === 'bytes') return String.raw`regexp_replace(to_hex(${value}), '(..)', '\\x$1')`
   // A named zone leaves one hour of the year ambiguous.
   return `CAST(${type.kind === 'timestamptz' ? `${value} AT TIME ZONE 'UTC'` : value} AS varchar)`
 }

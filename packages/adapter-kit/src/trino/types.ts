@@ -65,8 +65,8 @@ function rowField(text: string, index: number, doubt: (why: string) => void): { 
 export function trinoColumn(nativeType: string): Omit<CatalogColumn, 'name'> {
   let inexact: string | undefined
   const type = parse(nativeType, (why) => (inexact ??= why))
-  if (isContainer(type) && leavesOf(type).some(({ kind }) => kind === 'interval' || kind === 'json')) {
-    inexact ??= `${nativeType} holds intervals or JSON`
+  if (isContainer(type) && leavesOf(type).some(({ kind }) => kind === 'interval' || kind === 'json' || kind === 'bytes')) {
+    inexact ??= `${nativeType} holds intervals, JSON or bytes`
   }
   return { type, nativeType, ...(inexact !== undefined && { inexact }) }
 }

@@ -45,7 +45,11 @@ export const spark: Recipe = {
     return {
       file: join(env.SPARK_HOME, 'bin/spark-submit'),
       args: [
-        ...['--master', 'local[2]', '--class', 'org.apache.spark.sql.hive.thriftserver.HiveThriftServer2', ...java],
+        '--master',
+        'local[2]',
+        '--class',
+        'org.apache.spark.sql.hive.thriftserver.HiveThriftServer2',
+        ...java,
         ...settings.flatMap((setting) => ['--conf', setting]),
         ...args,
         'spark-internal',

@@ -72,14 +72,19 @@ export const trino: Recipe = {
       ...(isWorker ? [] : ['query.max-history=200', 'query.min-expire-age=1m']),
     ]
     await writeFile(join(folder, 'etc/config.properties'), settings.join('\n'))
-    const java = ['-Xmx2g', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xms768m', '-XX:ReservedCodeCacheSize=256m', '-Dfile.encoding=UTF-8']
+    const java = [
+      '-Xmx2g',
+      '-XX:TieredStopAtLevel=1',
+      '-XX:+UseSerialGC',
+      '-Xms768m',
+      '-XX:ReservedCodeCacheSize=256m',
+      '-Dfile.encoding=UTF-8',
+    ]
     // A zone that is not UTC, so that any reliance on the server's shows. The MySQL connector sends it on, and MySQL knows no zone by name.
     const properties = ['-Duser.timezone=GMT+09:00', '-Djdk.attach.allowAttachSelf=true', '-Dconfig=etc/config.properties']
     return {
       file: join(programs, 'bin/java'),
       args: [...java, ...properties, ...args, '-cp', join(home, 'lib/*'), 'io.trino.server.TrinoServer'],
-      // The metastore names a folder after each table.
-      env: { LC_ALL: 'C.UTF-8' },
     }
   },
   async ready({ port }) {
