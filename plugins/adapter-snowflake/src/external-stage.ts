@@ -13,8 +13,9 @@ const filesPerCopy = 1000
 
 /** The clause that lets Snowflake read a bucket, if there is one. */
 function access(profile: Profile, { type, profile: storage }: Bucket): string | undefined {
-  if (!['s3', 'gcs', 'azure'].includes(type) || storage['endpoint'] !== undefined) return undefined
-  if (profile.storage_integration) return `STORAGE_INTEGRATION = ${profile.storage_integration}`
+  const endpoint = typeof storage['endpoint'] === 'string' ? new URL(storage['endpoint']).host : undefined
+  if (!(endpoint ? ['s3'] : ['s3', 'gcs', 'azure']).includes(type)) return undefined
+  if (profile.storage_integration && !endpoint) return `STORAGE_INTEGRATION = ${profile.storage_integration}`
   const names = {
     AWS_KEY_ID: 'access_key_id',
     AWS_SECRET_KEY: 'secret_access_key',
@@ -25,17 +26,22 @@ function access(profile: Profile, { type, profile: storage }: Bucket): string | 
     const value = storage[name]
     return typeof value === 'string' ? [`${option} = ${snowflakeString(value)}`] : []
   })
-  return keys.length > 0 ? `CREDENTIALS = (${keys.join(' ')})` : undefined
+  return keys.length > 0
+    ? `${endpoint ? `ENDPOINT = ${snowflakeString(endpoint)} ` : ''}CREDENTIALS = (${keys.join(' ')})`
+    : undefined
 }
 
 function stageOptions(profile: Profile, bucket: Bucket, folder: string): string {
   const clause = access(profile, bucket)
-  const url = folder.replace(/^gs:/, 'gcs:').replace(/^abfss:\/\/([^@]+)@([^.]+)\.dfs\.([^/]+)/, 'azure://$2.blob.$3/$1')
+  const url = folder
+    .replace(/^s3:/, bucket.profile['endpoint'] ? 's3compat:' : 's3:')
+    .replace(/^gs:/, 'gcs:')
+    .replace(/^abfss:\/\/([^@]+)@([^.]+)\.dfs\.([^/]+)/, 'azure://$2.blob.$3/$1')
   if (clause) return ` URL = ${snowflakeString(url)} ${clause}`
   throw new DvtError({
     code: 'DVT030',
     message: `Snowflake has no way to read ${folder}.`,
-    fix: 'Stage on S3, GCS or Azure with no endpoint, and set storage_integration, or give that output access keys or a sas_token.',
+    fix: 'Stage on S3, GCS or Azure, and set storage_integration, or give that output access keys or a sas_token.',
   })
 }
 
@@ -50,7 +56,6 @@ function readsExactly(type: LogicalType): boolean {
 const inPlace: InPlaceLoad<Profile, Connection> = {
   accepts: ({ profile, source, columns }) =>
     access(profile, source) !== undefined &&
-    // Snowflake would give a wall-clock time the session's zone.
     source.columns.every(({ type }, index) => readsExactly(type) && type.kind === columns[index]?.type.kind),
   load(context) {
     const { profile, source, columns, connection, staging } = context

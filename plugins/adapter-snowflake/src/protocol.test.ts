@@ -216,7 +216,8 @@ describe('loading', () => {
     server.on(/^COPY/, () => result({ status: 'text', first_error: 'text' }, [['LOAD_FAILED', 'Bad value']]))
     await expect(bench.load(table('ORDERS'), model)).rejects.toThrow('Bad value')
     const after = server.statements.slice(server.statements.findLastIndex((sql) => sql.startsWith('COPY')) + 1)
-    expect(new Set(after.map((sql) => sql.slice(0, 10)))).toEqual(new Set(['DROP STAGE', 'DROP TABLE']))
+    const tidying = after.filter((sql) => !sql.startsWith('ALTER SESSION'))
+    expect(new Set(tidying.map((sql) => sql.slice(0, 10)))).toEqual(new Set(['DROP STAGE', 'DROP TABLE']))
   })
 })
 
