@@ -1,0 +1,97 @@
+import {
+  type CatalogColumn,
+  type ConnectContext,
+  type Connection,
+  engineError,
+  type QueryResult,
+  type Row,
+} from '@dvt/adapter-sdk'
+
+import { openApi, projectPath } from './api.ts'
+import { bigqueryCatalog } from './catalog.ts'
+import { type Jobs, openJobs } from './jobs.ts'
+import type { Profile } from './profile.ts'
+import { bigqueryColumn, type Field } from './types.ts'
+import { textRow, type WireRow } from './values.ts'
+
+export interface BigQueryConnection extends Connection {
+  readonly jobs: Jobs
+  readonly project: string
+}
+
+interface ResultPage {
+  readonly jobComplete?: boolean
+  readonly schema?: { readonly fields?: readonly Field[] }
+  readonly rows?: readonly WireRow[]
+  readonly totalRows?: string
+  readonly pageToken?: string
+  readonly numDmlAffectedRows?: string
+}
+
+export async function connect(profile: Profile, { projectDir }: ConnectContext): Promise<BigQueryConnection> {
+  const api = await openApi(profile, projectDir)
+  const jobs = openJobs(api, profile)
+  const settings = {
+    useLegacySql: false,
+    priority: profile.priority.toUpperCase(),
+    maximumBytesBilled: profile.maximum_bytes_billed?.toString(),
+  }
+  let cancelled = false
+
+  /** Yields at least once. A script gives its last statement's result. */
+  async function* pages(sql: string, maxResults?: number): AsyncGenerator<QueryResult> {
+    cancelled = false
+    const { projectId, jobId, location } = (await jobs.run({ query: { ...settings, query: sql } })).jobReference
+    let [pageToken, count]: [string | undefined, number] = [undefined, 0]
+    for (;;) {
+      // By default a timestamp arrives as a double, which has no room for microseconds.
+      const query = { location, pageToken, maxResults, 'formatOptions.useInt64Timestamp': true }
+      const page: ResultPage = await api(projectPath(projectId, 'queries', jobId), { query })
+      if (page.jobComplete === false) continue
+      const { schema, rows = [], numDmlAffectedRows: changed } = page
+      const fields = schema?.fields ?? []
+      const columns: CatalogColumn[] = fields.map(bigqueryColumn)
+      yield {
+        columns,
+        rows: rows.map((row) => textRow(row, fields)),
+        rowsAffected: changed === undefined ? undefined : Number(changed),
+      }
+      count += rows.length
+      pageToken = page.pageToken
+      if (pageToken && cancelled) throw engineError('cancelled', 'The read was cancelled.')
+      if (pageToken) continue
+      if (count === 0 || count === Number(page.totalRows)) return
+      throw engineError('connection-lost', `The result has ${page.totalRows} rows, and ${count} arrived.`)
+    }
+  }
+
+  async function* batches(sql: string): AsyncGenerator<readonly Row[]> {
+    for await (const { rows } of pages(sql)) if (rows.length > 0) yield rows
+  }
+
+  return {
+    jobs,
+    project: profile.database,
+    async query(sql, { maxRows } = {}) {
+      let result: QueryResult = { columns: [], rows: [] }
+      for await (const page of pages(sql, maxRows)) {
+        result = { ...page, rows: result.rows.concat(page.rows).slice(0, maxRows) }
+        if (result.rows.length === maxRows) break
+      }
+      return result
+    },
+    read: ({ sql }) => ({ kind: 'rows', batches: batches(sql) }),
+    catalog: {
+      ...bigqueryCatalog(api, profile),
+      async describe(sql) {
+        const job = await jobs.run({ dryRun: true, query: { ...settings, query: sql } })
+        return job.statistics?.query?.schema?.fields?.map(bigqueryColumn) ?? []
+      },
+    },
+    cancel() {
+      cancelled = true
+      return jobs.cancel()
+    },
+    close: async () => undefined,
+  }
+}

@@ -1,0 +1,47 @@
+import { secret, z } from '@dvt/adapter-sdk'
+
+const count = z.coerce.number().int().min(0)
+const cloud = 'https://www.googleapis.com/auth'
+
+export const profile = z
+  .object({
+    method: z.enum(['oauth', 'oauth-secrets', 'service-account', 'service-account-json']).describe('How to sign in.'),
+    database: z.string().min(1).describe('The project that models are built in.'),
+    schema: z.string().min(1).describe('The dataset that models are built in.'),
+    execution_project: z.string().optional().describe('The project that runs jobs. Default: project.'),
+    quota_project: z.string().optional().describe('The project whose quota requests count towards.'),
+    location: z.string().optional().describe('Where jobs run and datasets are made. Default: BigQuery decides.'),
+    priority: z.enum(['interactive', 'batch']).default('interactive').describe('The priority of queries.'),
+    maximum_bytes_billed: count.nullish().describe('A query that would bill more fails.'),
+    job_execution_timeout_seconds: count.nullish().describe('Seconds after which a job is stopped. Default: no limit.'),
+    job_creation_timeout_seconds: count.nullish().describe('Accepted for dbt.'),
+    job_retries: count.default(1).describe('Further attempts at a statement that BigQuery itself failed.'),
+    job_retry_deadline_seconds: count.nullish().describe('Accepted for dbt.'),
+    keyfile: z.string().optional().describe('For service-account: the key file.'),
+    keyfile_json: secret(z.record(z.string(), z.string()).optional().describe('For service-account-json: the key.')),
+    token: secret(z.string().optional().describe('For oauth-secrets: an access token.')),
+    refresh_token: secret(z.string().optional().describe('For oauth-secrets, with client_id and client_secret.')),
+    client_id: z.string().optional().describe("The OAuth client's id."),
+    client_secret: secret(z.string().optional().describe("The OAuth client's secret.")),
+    token_uri: z.url().optional().describe("Where a refresh token is exchanged. Default: Google's."),
+    impersonate_service_account: z.string().optional().describe('A service account to act as.'),
+    scopes: z
+      .array(z.string())
+      .default([`${cloud}/bigquery`, `${cloud}/cloud-platform`, `${cloud}/drive`])
+      .describe('OAuth scopes.'),
+    api_endpoint: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('A private endpoint.'),
+  })
+  .superRefine((fields, context) => {
+    const need = (field: keyof typeof fields): void => {
+      if (!fields[field]) context.addIssue({ code: 'custom', path: [field], message: `is required for method: ${fields.method}` })
+    }
+    if (fields.method === 'service-account') need('keyfile')
+    if (fields.method === 'service-account-json') need('keyfile_json')
+    if (fields.method === 'oauth-secrets' && !fields.token)
+      (['refresh_token', 'client_id', 'client_secret'] as const).forEach(need)
+  })
+
+export type Profile = z.infer<typeof profile>
