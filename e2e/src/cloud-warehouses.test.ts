@@ -1,0 +1,94 @@
+import * as bigquery from '@dvt/adapter-bigquery/stand-in'
+import * as databricks from '@dvt/adapter-databricks/stand-in'
+import * as snowflake from '@dvt/adapter-snowflake/stand-in'
+import { testServer } from '@dvt/test-engines'
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+
+import { copyProject } from './index.ts'
+
+const [sf, bq, db, s3] = await Promise.all([
+  snowflake.startStandIn(),
+  bigquery.startStandIn(),
+  databricks.startStandIn(),
+  testServer('seaweedfs'),
+])
+afterAll(() => Promise.all([sf.close(), bq.close(), db.close()]))
+
+sf.on(/^DESCRIBE.*CUSTOMERS/, () =>
+  snowflake.described({ ID: 'NUMBER(38,0)', NAME: 'VARCHAR(99)', TIER: 'VARCHAR(9)', SINCE: 'DATE' }),
+)
+bq.tables.set(
+  'customers',
+  Object.entries({ id: 'INTEGER', name: 'STRING', tier: 'STRING', since: 'DATE' }).map(([name, type]) => ({ name, type })),
+)
+db.on(/^DESCRIBE.*customers/, () => ({
+  columns: { name: 'string', type: 'string' },
+  pages: [Object.entries({ id: 'bigint', name: 'string', tier: 'string', since: 'date' })],
+}))
+
+function open(cloud: object, lake: object = { type: 'filesystem', path: 'lake' }) {
+  const project = copyProject('cloud-warehouses', { laptop: { type: 'duckdb', path: 'laptop.duckdb' }, cloud, lake })
+  onTestFinished(() => project.remove())
+  const plan = async (models: string) => {
+    const { stdout, output } = await project.dvt(`plan --json --select ${models}`)
+    expect(stdout, output).toContain('"nodes"')
+    return Object.fromEntries(JSON.parse(stdout).nodes.map((node: { name: string }) => [node.name, node]))
+  }
+  return { project, plan }
+}
+
+describe('against stand-ins', () => {
+  it.each([
+    [
+      'snowflake',
+      { ...sf.profile, load_method: 'external_stage' },
+      'SELECT ID, TIER, SINCE FROM SHOP.FINANCE.CUSTOMERS',
+      "TIER IN ('gold', 'silver')",
+      "SINCE >= TO_DATE('2026-07-01', 'AUTO')",
+      ['DVT030'],
+    ],
+    [
+      'bigquery',
+      bq.profile,
+      'SELECT id, tier, since FROM `acme-data`.finance.customers',
+      "tier IN ('gold', 'silver')",
+      "since >= DATE '2026-07-01'",
+      [],
+    ],
+    [
+      'databricks',
+      { ...db.profile, database: 'sales-eu', volume: undefined },
+      'since FROM `sales-eu`.finance.customers',
+      "tier IN ('gold', 'silver')",
+      "since >= date '2026-07-01'",
+      ['DVT030'],
+    ],
+  ])(
+    '%s is asked in its own dialect, and a missing stage or volume fails the plan',
+    async (_, profile, select, tiers, dates, codes) => {
+      const { report, loaded } = await open(profile).plan('report loaded')
+      expect(report.errors).toEqual([])
+      for (const part of [select, tiers, dates]) expect(report.extractions[0].sql).toContain(part)
+      expect(loaded.errors.map(({ code }: { code: string }) => code)).toEqual(codes)
+    },
+  )
+
+  it.skipIf(s3.missing)(s3.title("Snowflake copies a bucket's files in place, and their keys reach no log"), async () => {
+    const bucket = await s3.createDatabase()
+    onTestFinished(() => bucket.drop())
+    const { project, plan } = open({ ...sf.profile, load_method: 'external_stage', stage: 'lake' }, bucket.profile)
+    expect((await project.dvt('run --select orders')).code).toBe(0)
+    const { copied, computed } = await plan('copied computed')
+    expect(copied).toMatchObject({ load: { route: 'external_stage' }, extractions: [] })
+    expect(computed).toMatchObject({ load: { route: 'external_stage' }, extractions: [{ connection: 'lake' }] })
+    expect(copied.why).not.toBe(computed.why)
+
+    // The server may quote a statement that it rejects.
+    sf.on(/TEMPORARY STAGE/, (sql) => snowflake.failure('001003', `Syntax error in ${sql}`))
+    const { output } = await project.dvt('run --select copied computed --log-level debug')
+    const key = String(bucket.profile.secret_access_key)
+    expect(sf.statements.filter((sql) => sql.includes(key) && sql.includes('s3compat://'))).toHaveLength(2)
+    expect(output).toContain('AWS_SECRET_KEY')
+    expect(output + project.read('target/run_results.json')).not.toContain(key)
+  })
+})
