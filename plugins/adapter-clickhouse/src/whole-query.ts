@@ -1,7 +1,7 @@
 import { isDouble, isExactNumber } from '@dvt/adapter-kit'
 import type { LogicalType, QueryRules, SqlValue } from '@dvt/adapter-sdk'
 
-import { toDouble, widened } from './conditions-functions.ts'
+import { widened } from './conditions-functions.ts'
 import { isOrdered, values } from './conditions.ts'
 import { storedType } from './storing.ts'
 
@@ -28,8 +28,8 @@ const aggregate: QueryRules['aggregate'] = (name, operand, _type, apply) => {
     case 'sum':
       return isExactNumber(type) ? apply('sumOrNull', widened(operand)) : isDouble(type) ? apply('sumOrNull', sql) : undefined
     case 'avg': {
-      const small = type.kind === 'integer' && type.bits <= 32 ? apply('sumOrNull', `toInt64(${sql})`) : undefined
-      const sum = isDouble(type) ? apply('sumOrNull', sql) : small && toDouble({ sql: small, type })
+      const whole = type.kind === 'integer' ? `toFloat64(${apply('sumOrNull', widened(operand))})` : undefined
+      const sum = isDouble(type) ? apply('sumOrNull', sql) : whole
       return sum && `(${sum} / ${apply('count', sql)})`
     }
     case 'min':

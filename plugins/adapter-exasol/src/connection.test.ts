@@ -129,11 +129,23 @@ describe('loading, against a stand-in', () => {
   const oneRowStaged = ({ sqlText }: { sqlText?: string }) =>
     sqlText?.includes('count(*)') ? result([decimal(18, 0)], '"numRows": 1, "data": [[1]]') : undefined
 
-  it('imports exact CSV through the tunnel, and publishes in a transaction', async () => {
+  it('imports exact CSV through the tunnel, then publishes', async () => {
     server.answer = oneRowStaged
     await (await bench()).load(orders, model)
     expect(server.files).toEqual([`"9007199254740993","20.500000000000000000","#""it's"",\n",,"2031-03-04 09:00:00.000001"\n`])
-    expect(sent().join(' ; ')).toMatch(/IMPORT INTO .* setAttributes ; RENAME TABLE .* TO "ORDERS" ; COMMIT ; setAttributes/)
+    expect(sent().join(' ; ')).toMatch(/IMPORT INTO .* RENAME TABLE .* TO "ORDERS"/)
+  })
+
+  it('turns autocommit off for a transaction, and on again even if the commit fails', async () => {
+    const { transactions } = await connect()
+    server.answer = ({ sqlText }) => (sqlText === 'COMMIT' ? { sqlCode: '40001', text: 'collision' } : undefined)
+    await transactions?.begin()
+    await expect(transactions?.commit()).rejects.toMatchObject({ code: 'DVT110' })
+    expect(server.commands.slice(-3)).toMatchObject([
+      { attributes: { autocommit: false } },
+      { sqlText: 'COMMIT' },
+      { attributes: { autocommit: true } },
+    ])
   })
 
   it('inserts exact literals', async () => {

@@ -1,4 +1,3 @@
-export { makeCertificates } from './certificates.ts'
 export { type Command, runCommand } from './commands.ts'
 export type { Profile } from './recipe.ts'
 export type { ServerName } from './recipes/index.ts'
