@@ -9,7 +9,7 @@ import { createConnection, escapeId } from 'mysql2/promise'
 /** StarRocks's statements and types as MySQL's. */
 const rewrites: readonly (readonly [RegExp, string])[] = [
   [/^SET (?:query|insert)_timeout.*/s, "SET sql_mode = 'STRICT_ALL_TABLES'"],
-  [/^SHOW ALTER TABLE.*|.*information_schema\.materialized_views.*/s, 'SELECT 1 FROM DUAL WHERE false'],
+  [/^SHOW ALTER TABLE.*|^SELECT table_name FROM information_schema\.materialized_views.*/s, 'SELECT 1 FROM DUAL WHERE false'],
   [/^ALTER TABLE (.+?)\.(.+) SWAP WITH (.+)/s, 'RENAME TABLE $1.$2 TO $1.swapping, $1.$3 TO $1.$2, $1.swapping TO $1.$3'],
   [
     /^INSERT OVERWRITE (.+?) (\(.+?\)) (SELECT .*)/s,
