@@ -108,7 +108,7 @@ describe('sync and debug', () => {
     const project = createCommands(pluginLookup(places), { projectDir, env: {}, onEvent: (event) => events.push(event) })
     return { places, project, projectDir, events, sync: (dryRun = false) => syncProject(project, { dryRun }, places) }
   }
-  const verdicts = ({ outputs }) =>
+  const verdicts = ({ outputs }: Awaited<ReturnType<typeof syncProject>>) =>
     Object.fromEntries(outputs.map(({ name, status, problem }) => [name, problem?.code ?? status]))
   const dev = { type: 'duckdb', path: 'dev.duckdb' }
 
