@@ -45,15 +45,18 @@ export function bucketStore(profile: GcsProfile, projectDir: string): FileStore 
 
   return {
     async *list(start) {
-      for (let query: GetFilesOptions | null = { prefix: prefix + start, autoPaginate: false }; query;) {
+      let pageToken: string | undefined
+      do {
+        // The SDK's own query for the next page has lost autoPaginate. It fetches all the rest, and is then offered again.
+        const query: GetFilesOptions = { prefix: prefix + start, autoPaginate: false, ...(pageToken && { pageToken }) }
         const [files, next] = await bucket.getFiles(query).catch((error: unknown) => Promise.reject(failure(start, error)))
         for (const { name, metadata } of files) {
           // The console makes an empty object to stand for a folder.
           if (!name.endsWith('/'))
             yield { key: name.slice(prefix.length), bytes: Number(metadata.size), modifiedMs: Date.parse(metadata.updated ?? '') }
         }
-        query = next as GetFilesOptions | null
-      }
+        pageToken = (next as GetFilesOptions | null)?.pageToken
+      } while (pageToken)
     },
     async *get(key, range) {
       try {
