@@ -24,7 +24,11 @@ export async function plannedExtractions<Profile, Session extends Connection>(
   const session: Connection = {
     query: unused,
     read: unused,
-    catalog: { listRelations: async () => [], listSchemas: async () => [], columns: async ({ identifier }) => tables[identifier] ?? [] },
+    catalog: {
+      listRelations: async () => [],
+      listSchemas: async () => [],
+      columns: async ({ identifier }) => tables[identifier] ?? [],
+    },
     close: async () => undefined,
   }
   const adapter: Adapter = { ...(plugin as Adapter), loadRoutes: [{ name: 'none', load: unused }], connect: async () => session }
@@ -38,7 +42,14 @@ export async function plannedExtractions<Profile, Session extends Connection>(
     })
     const planned: string[][] = []
     for (const sql of models) {
-      const plan = await bench.lane.plan({ name: 'model', sql, inputs, target: { connection, relation }, materialized: 'table', config: {} })
+      const plan = await bench.lane.plan({
+        name: 'model',
+        sql,
+        inputs,
+        target: { connection, relation },
+        materialized: 'table',
+        config: {},
+      })
       if (plan.errors.length > 0) throw new Error(plan.errors.map(({ message }) => message).join('\n'))
       planned.push(plan.extractions.map((extraction) => extraction.sql ?? ''))
     }

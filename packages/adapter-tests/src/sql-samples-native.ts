@@ -3,16 +3,29 @@ import type { Dialect, NativeColumn, NativeIncremental, NativeRelation, Relation
 import type { SampleOptions, SqlSamples } from './sql-samples.ts'
 
 /** What the engine is sent for models that run on it. */
-export async function nativeSamples(dialect: Dialect, incremental: NativeIncremental, options: SampleOptions): Promise<SqlSamples> {
+export async function nativeSamples(
+  dialect: Dialect,
+  incremental: NativeIncremental,
+  options: SampleOptions,
+): Promise<SqlSamples> {
   const { native, names, macros } = dialect
   const { database, schema, query = async () => ({ columns: [], rows: [] }) } = options
   const relation = (identifier: string, kind: RelationKind = 'table'): NativeRelation => {
     const name = { database, schema, identifier: names.fold(identifier) }
     return { sql: dialect.relation(name), identifier: names.quoteIfNeeded(name.identifier), name, kind }
   }
-  const column = (name: string, nativeType: string): NativeColumn => ({ name: names.fold(name), sql: names.quote(names.fold(name)), nativeType })
+  const column = (name: string, nativeType: string): NativeColumn => ({
+    name: names.fold(name),
+    sql: names.quote(names.fold(name)),
+    nativeType,
+  })
   const [id, note] = [column('id', macros.type_bigint()), column('note', native.stringType(20))]
-  const [target, source, spare, view] = [relation('orders'), relation('orders__dbt_tmp'), relation('orders__dbt_backup'), relation('recent', 'view')]
+  const [target, source, spare, view] = [
+    relation('orders'),
+    relation('orders__dbt_tmp'),
+    relation('orders__dbt_backup'),
+    relation('recent', 'view'),
+  ]
   const sql = `with picked as (select id, note from ${relation('raw_orders').sql})\nselect id, note from picked`
   const table = { relation: target, sql, config: {}, temporary: false }
   const schemaSql = [...(names.hasDatabases && database ? [database] : []), schema].map(names.quoteIfNeeded).join('.')
@@ -24,10 +37,21 @@ export async function nativeSamples(dialect: Dialect, incremental: NativeIncreme
     'table: with a contract': native.createTableAs({ ...table, contract }),
     'table: rebuilt': native.swapRelations?.(target, source, spare) ?? native.renameRelation(source, target),
     'table: emptied and dropped': [...native.truncateRelation(target), ...native.dropRelation(target)],
-    'table: columns changed': [...native.addColumns(target, [note]), ...native.alterColumnType(target, note), ...native.dropColumns(target, [note])],
+    'table: columns changed': [
+      ...native.addColumns(target, [note]),
+      ...native.alterColumnType(target, note),
+      ...native.dropColumns(target, [note]),
+    ],
     view: [...native.createViewAs({ relation: view, sql, config: {} }), ...native.dropRelation(view)],
-    grants: native.grants && [native.grants.show(target), native.grants.grant(target, 'select', 'reader'), native.grants.revoke(target, 'select', 'reader')],
-    comments: native.comments && [...native.comments.relation(target, "It's"), ...native.comments.columns(target, [{ column: note, text: "It's" }])],
+    grants: native.grants && [
+      native.grants.show(target),
+      native.grants.grant(target, 'select', 'reader'),
+      native.grants.revoke(target, 'select', 'reader'),
+    ],
+    comments: native.comments && [
+      ...native.comments.relation(target, "It's"),
+      ...native.comments.columns(target, [{ column: note, text: "It's" }]),
+    ],
     index: native.indexes && [native.indexes.create(target, { columns: ['id'], unique: true }, 'by_id')],
     snapshot: native.snapshotMerge?.({
       target,
@@ -39,7 +63,8 @@ export async function nativeSamples(dialect: Dialect, incremental: NativeIncreme
       config: {},
     }),
   }
-  for (const [title, config] of Object.entries(options.tableOptions ?? {})) samples[`table: ${title}`] = native.createTableAs({ ...table, config })
+  for (const [title, config] of Object.entries(options.tableOptions ?? {}))
+    samples[`table: ${title}`] = native.createTableAs({ ...table, config })
   for (const [name, managed] of Object.entries(native.managed)) {
     const request = { relation: relation('totals', managed.kind), sql, config: options.strategyConfigs?.[name] ?? {} }
     samples[name] = [...managed.create(request), ...managed.refresh(request), ...native.dropRelation(request.relation)]

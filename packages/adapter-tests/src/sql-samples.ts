@@ -42,10 +42,23 @@ function publishSamples(dialect: Dialect, { database, schema }: SchemaName): Sql
   }
   const entries = Object.entries(actions).map(([title, action]) => {
     const existingColumns = action.kind === 'create' ? [] : columns
-    const request = { action, target, existingColumns, columns, staging: table('dvt_stage'), spare: table('dvt_spare'), config: {} }
+    const request = {
+      action,
+      target,
+      existingColumns,
+      columns,
+      staging: table('dvt_stage'),
+      spare: table('dvt_spare'),
+      config: {},
+    }
     const { relation: staging, statements } = publisher.createStaging(request)
-    const steps = publisher.steps({ ...request, staging }).flatMap((step) => (step.kind === 'statement' ? step.sql : step.statements))
-    return [`publish: ${title} (${publisher.method(request)})`, [...statements, ...steps, publisher.dropStaging(staging)]] as const
+    const steps = publisher
+      .steps({ ...request, staging })
+      .flatMap((step) => (step.kind === 'statement' ? step.sql : step.statements))
+    return [
+      `publish: ${title} (${publisher.method(request)})`,
+      [...statements, ...steps, publisher.dropStaging(staging)],
+    ] as const
   })
   return Object.fromEntries(entries)
 }
@@ -56,7 +69,10 @@ function macroSamples({ macros, native, relation, names }: Dialect, { database, 
   const types = ['type_string', 'type_int', 'type_bigint', 'type_float', 'type_numeric', 'type_timestamp'] as const
   const parts = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second']
   return {
-    'macros: types': select([...types.map((type) => macros.cast('id', macros[type]())), macros.safe_cast('note', macros.type_int())]),
+    'macros: types': select([
+      ...types.map((type) => macros.cast('id', macros[type]())),
+      macros.safe_cast('note', macros.type_int()),
+    ]),
     'macros: dates': select([
       macros.current_timestamp(),
       ...parts.map((part) => macros.dateadd(part, '2', 'placed_at')),

@@ -1,0 +1,14 @@
+import type { Refusal } from '@dvt/adapter-sdk'
+
+const fix = 'Cast the column to VARCHAR in the model, or filter those rows out.'
+
+export const notFinite: Refusal = { when: (value) => `NOT isfinite(${value})`, what: 'NaN or an infinity', fix }
+
+/** For dates, timestamps and instants, on an engine whose years run from `first` to 9999. */
+export function outsideYears(first: number): Refusal {
+  return {
+    when: (value) => `NOT isfinite(${value}) OR year(${value}) NOT BETWEEN ${first} AND 9999`,
+    what: `a date outside the years ${first} to 9999`,
+    fix,
+  }
+}

@@ -1,0 +1,104 @@
+import { secret, z } from '@dvt/adapter-sdk'
+
+import type { TsqlFlavor } from './flavor.ts'
+
+/** YAML reads `password: 1234` as a number. */
+const text = z.union([z.string(), z.number().transform(String)])
+const flag = z.union([z.boolean(), z.stringbool()])
+const seconds = z.coerce.number().min(0).max(2_000_000)
+
+const methods = ['sql', 'password', 'serviceprincipal', 'accesstoken', 'msi', 'cli', 'environment', 'auto'] as const
+
+const needs: Partial<Record<(typeof methods)[number], readonly string[]>> = {
+  sql: ['user', 'password'],
+  password: ['user', 'password', 'client_id', 'tenant_id'],
+  serviceprincipal: ['tenant_id', 'client_id', 'client_secret'],
+  accesstoken: ['access_token'],
+}
+
+/** dbt's adapters take ODBC's names, most of them with or without their prefix. */
+function methodName(written: unknown): unknown {
+  if (typeof written !== 'string') return written
+  const name = written.toLowerCase().replace(/^activedirectory/, '')
+  return { default: 'auto', managedidentity: 'msi', sqlpassword: 'sql' }[name] ?? name
+}
+
+const fields = (flavor: TsqlFlavor) => ({
+  server: z.string().min(1).describe("The server's host name. `host\\instance` and `host,port` work too."),
+  port: z.coerce.number().int().min(1).max(65535).default(1433).describe("The server's port."),
+  database: z.string().min(1).describe('The database that models are built in.'),
+  schema: z.string().min(1).describe('The schema that models are built in.'),
+  authentication: z
+    .preprocess(methodName, z.enum(methods))
+    .default(flavor === 'fabric' ? 'auto' : 'sql')
+    .describe(
+      'sql, ActiveDirectoryPassword, ServicePrincipal, ActiveDirectoryAccessToken, ActiveDirectoryMsi, CLI, environment or auto.',
+    ),
+  user: text.optional().describe('The user to sign in as.'),
+  password: secret(text.optional().describe("The user's password.")),
+  tenant_id: z.string().optional().describe('The Entra ID tenant.'),
+  client_id: z.string().optional().describe('The id of a service principal, an application or a managed identity.'),
+  client_secret: secret(z.string().optional().describe("The service principal's secret.")),
+  access_token: secret(z.string().optional().describe('An Entra ID token for https://database.windows.net/.')),
+  windows_login: flag.default(false).describe('Signs in by NTLM, with a user written DOMAIN\\name and a password.'),
+  encrypt: z
+    .union([flag, z.literal('strict')])
+    .default(true)
+    .describe('Whether to use TLS. `strict` is TDS 8.'),
+  trust_cert: flag.default(false).describe("Accepts the server's certificate without checking it."),
+  retries: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .default(3)
+    .describe('Further attempts to sign in to a database that is busy or waking.'),
+  login_timeout: seconds.default(30).describe('Seconds to wait for a connection. 0 is the default.'),
+  query_timeout: seconds.default(0).describe("Seconds to wait for the start of a statement's reply. 0 is no limit."),
+  driver: z.string().optional().describe('Accepted for dbt. No ODBC driver is used.'),
+  stage: z.string().optional().describe("For Fabric's copy_into: an output of type azure."),
+})
+
+export type TsqlProfile = z.infer<z.ZodObject<ReturnType<typeof fields>>>
+
+export function tsqlProfile(flavor: TsqlFlavor): z.ZodType<TsqlProfile> {
+  return z.object(fields(flavor)).superRefine((profile, context) => {
+    const refuse = (field: string, message: string): void => context.addIssue({ code: 'custom', path: [field], message })
+    const given: Readonly<Record<string, unknown>> = profile
+    for (const field of needs[profile.authentication] ?? []) {
+      if (given[field] === undefined) refuse(field, 'is required for this authentication')
+    }
+    if (profile.windows_login && !profile.user?.includes('\\')) refuse('user', 'must be written DOMAIN\\name, with windows_login')
+    if (flavor === 'fabric' && (profile.authentication === 'sql' || profile.windows_login)) {
+      refuse('authentication', 'must be an Entra ID method, since Fabric has no other')
+    }
+  })
+}
+
+export const tsqlAliases = {
+  host: 'server',
+  username: 'user',
+  UID: 'user',
+  pass: 'password',
+  PWD: 'password',
+  auth: 'authentication',
+  app_id: 'client_id',
+  app_secret: 'client_secret',
+  trusted_connection: 'windows_login',
+  TrustServerCertificate: 'trust_cert',
+}
+
+/** A port is used if one is written in `server`. A named instance is otherwise looked up. */
+export function endpoint({ server, port }: TsqlProfile): {
+  readonly host: string
+  readonly port?: number
+  readonly instanceName?: string
+} {
+  const [, host = server, instanceName, written] = /^(?:tcp:)?([^\\,]+)(?:\\([^,]+))?(?:,\s*(\d+))?$/.exec(server) ?? []
+  if (written !== undefined) return { host, port: Number(written) }
+  return instanceName === undefined ? { host, port } : { host, instanceName }
+}
+
+export function tsqlAddress(profile: TsqlProfile): string {
+  const { host, port, instanceName } = endpoint(profile)
+  return `${host}${port === undefined ? `\\${instanceName}` : `:${port}`}/${profile.database}`
+}

@@ -1,0 +1,133 @@
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+import type { FileStage } from '@dvt/adapter-sdk'
+import { openBench, plannedExtractions, sampleText, sqlSamples } from '@dvt/adapter-tests'
+import { antlrErrors, type TdsReply, tdsStandIn, tdsText } from '@dvt/test-engines'
+import { expect, it, onTestFinished } from 'vitest'
+
+import fabric from './index.ts'
+
+const profile = {
+  server: '127.0.0.1',
+  database: 'shop',
+  schema: 'dbo',
+  authentication: 'ActiveDirectoryAccessToken',
+  access_token: 'test-token-4821',
+  encrypt: false,
+}
+const orders = { database: 'shop', schema: 'dbo', identifier: 'orders' }
+const awkward = `select 9007199254740993 as id, 18446744073709551615::ubigint as big, 20.5::decimal(38,18) as total, 'é🙂 ' as note,
+  timestamp '2031-03-04 10:00:00.123456' as seen, time '23:59:59.999999' as clock, '\\x00\\xFF'::blob as raw, [1, null] as items, null::int as nothing`
+
+/** The real driver on the stand-in, with a stage that keeps its file at `file`. */
+async function open(fields: object, stageFields: Partial<FileStage> = {}, override?: (sql: string) => TdsReply | undefined) {
+  const logins: Buffer[] = []
+  const standIn = await tdsStandIn({
+    refuse: (login) => void logins.push(login),
+    batch: (sql) => override?.(sql) ?? (/^SELECT count/i.test(sql) ? { result: tdsText(1, [['1']]) } : { count: 1 }),
+  })
+  const folder = mkdtempSync(join(tmpdir(), 'dvt-fabric-'))
+  const file = join(folder, 'staged.parquet')
+  const stage = async (): Promise<FileStage> => ({
+    type: 'azure',
+    folder: 'abfss://files@acme.dfs.core.windows.net/stage/1/',
+    profile: { sas_token: 'sv=1&sig=x' },
+    put: async ({ path }) => (copyFileSync(path, file), file),
+    ...stageFields,
+  })
+  const loadRoutes = fabric.loadRoutes.map((route) => ({
+    ...route,
+    load: (context: Parameters<typeof route.load>[0]) => route.load({ ...context, stage }),
+  }))
+  const bench = await openBench({ ...fabric, loadRoutes }, { ...profile, port: standIn.port, ...fields })
+  onTestFinished(async () => {
+    await bench.close()
+    await standIn.close()
+    rmSync(folder, { recursive: true })
+  })
+  const sent = (start: string) =>
+    standIn.received.filter((sql) => sql.startsWith(start)).map((sql) => sql.replaceAll(/\w*dvt_\w+/g, 'dvt_stage'))
+  return { bench, file, logins, sent }
+}
+
+it('signs in with a token, and copies Parquet that holds the exact values', async () => {
+  const columns = (sql: string) =>
+    sql.includes("N'shop.dbo.other'") ? { result: tdsText(8, [['id', 'int', '4', '10', '0', null, 'true', null]]) } : undefined
+  const { bench, file, logins, sent } = await open({ stage: 'lake' }, {}, columns)
+  await bench.load(orders, awkward)
+  expect(logins[0]?.includes(Buffer.from(profile.access_token, 'utf16le'))).toBe(true)
+  expect(sent('COPY')).toEqual([
+    "COPY INTO shop.dbo.dvt_stage FROM 'https://acme.blob.core.windows.net/files/stage/1/*.parquet' WITH (FILE_TYPE = 'PARQUET', CREDENTIAL = (IDENTITY = 'Shared Access Signature', SECRET = 'sv=1&sig=x'))",
+  ])
+  expect(await bench.read({ ...orders, identifier: 'other' }, `select * from read_parquet('${file}')`)).toEqual([
+    [
+      '9007199254740993',
+      '18446744073709551615',
+      '20.500000000000000000',
+      'é🙂 ',
+      '2031-03-04 10:00:00.123456',
+      '23:59:59.999999',
+      '00FF',
+      '[1,null]',
+      null,
+    ],
+  ])
+})
+
+it('inserts exact literals', async () => {
+  const { bench, sent } = await open({ load_method: 'insert' })
+  await bench.load(orders, awkward)
+  const [statement = ''] = sent('INSERT')
+  expect(statement.split(' VALUES ')[1]).toBe(
+    "(9007199254740993,CAST(18446744073709551615 AS decimal(20,0)),CAST(20.500000000000000000 AS decimal(38,18)),N'é🙂 ',CAST('2031-03-04 10:00:00.123456' AS datetime2(6)),CAST('23:59:59.999999' AS time(6)),0x00FF,'[1,null]',NULL)",
+  )
+  expect(antlrErrors('tsql', statement)).toEqual([])
+})
+
+it('refuses a missing or foreign stage, an instant, and a password', async () => {
+  await expect((await open({})).bench.load(orders, awkward)).rejects.toMatchObject({ code: 'DVT030' })
+  const { bench } = await open({ stage: 'lake' }, { type: 's3', folder: 's3://files/' })
+  await expect(bench.load(orders, awkward)).rejects.toMatchObject({ code: 'DVT030' })
+  await expect(bench.load(orders, 'select now() as seen')).rejects.toMatchObject({ code: 'DVT031' })
+  expect(fabric.profile.safeParse({ ...profile, authentication: 'sql', user: 'a', password: 'b' }).success).toBe(false)
+})
+
+it('calls a write conflict transient', async () => {
+  const conflict = (sql: string): TdsReply | undefined =>
+    sql === 'COMMIT TRANSACTION' ? { error: [24556, 'Update conflict.'] } : undefined
+  const { bench } = await open({}, {}, conflict)
+  await expect(bench.sql('COMMIT TRANSACTION')).rejects.toMatchObject({ code: 'DVT110', transient: true })
+})
+
+it('asks each table for its own columns and filters', async () => {
+  const id = { name: 'id', nativeType: 'int', type: { kind: 'integer', bits: 32, signed: true } } as const
+  const tables = {
+    orders: [
+      id,
+      { ...id, name: 'buyer_id' },
+      { ...id, name: 'total' },
+      { ...id, name: 'unused' },
+      { name: 'placed_on', nativeType: 'date', type: { kind: 'date' } },
+    ],
+    customers: [id, { ...id, name: 'unused' }, { name: 'tier', nativeType: 'varchar(8000)', type: { kind: 'text' } }],
+  } as const
+  const model = `select sale.id, sale.total, buyer.tier from source.orders as sale join source.customers as buyer on buyer.id = sale.buyer_id
+    where sale.placed_on >= '2026-07-01' and buyer.tier in ('gold', 'silver')`
+  expect((await plannedExtractions(fabric, profile, tables, [model])).flat()).toEqual([
+    "SELECT id, buyer_id, total, placed_on FROM shop.dbo.orders WHERE placed_on >= CAST('2026-07-01' AS date)",
+    "SELECT id, CAST(tier AS nvarchar(max)) FROM shop.dbo.customers WHERE tier IN ('gold', 'silver')",
+  ])
+})
+
+it('has SQL that an independent parser accepts', async () => {
+  const samples = await sqlSamples(fabric, { database: 'shop', schema: 'dbo' })
+  await expect(sampleText(samples)).toMatchFileSnapshot('fixtures/statements.sql')
+  const statements = [...new Set(Object.values(samples).flat())].flatMap((sql) => {
+    const inner = /^EXEC\(N'([^]*)'\)$/.exec(sql)?.[1]?.replaceAll("''", "'")
+    // The grammar is SQL Server's, which has no CREATE TABLE AS. It lacks CREATE OR ALTER VIEW too.
+    return inner === undefined ? [sql.replace(/^create table \S+ as\n/, '')] : [sql, inner.replace('create or alter', 'create')]
+  })
+  expect(statements.filter((sql) => antlrErrors('tsql', `${sql};`).length > 0)).toEqual([])
+})

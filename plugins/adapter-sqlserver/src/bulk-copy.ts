@@ -1,0 +1,53 @@
+import { tsqlError, type TsqlRoute } from '@dvt/adapter-kit'
+import type { Dialect, Encoder, TextValue } from '@dvt/adapter-sdk'
+
+import { bulkField } from './bulk-fields.ts'
+
+/** The short text of a FLOAT, read as a double and rounded again, can land on its neighbour. */
+const encode: Encoder = (value, { type }) => {
+  if (type.kind === 'float') return `CAST(CAST(${value} AS DOUBLE) AS VARCHAR)`
+  if (type.kind === 'bytes') return `hex(${value})`
+  return type.kind === 'list' || type.kind === 'struct' || type.kind === 'map'
+    ? `CAST(to_json(${value}) AS VARCHAR)`
+    : `CAST(${value} AS VARCHAR)`
+}
+
+/** The protocol's own bulk load, as `bcp` uses: one stream of binary rows. */
+export function bulkCopy(dialect: Dialect): TsqlRoute {
+  return {
+    name: 'bulk_copy',
+    repeatable: true,
+    load({ connection, staging, columns, data, signal }) {
+      const { client, driver } = connection.wire
+      let unsent: unknown
+      async function* rows(): AsyncGenerator<TextValue[]> {
+        try {
+          for await (const batch of data.rows(encode)) {
+            signal.throwIfAborted()
+            yield* batch as TextValue[][]
+          }
+        } catch (error) {
+          unsent = error
+          throw error
+        }
+      }
+      return new Promise((resolve, reject) => {
+        const table = dialect.relation(staging)
+        const bulk = client.newBulkLoad(table, (error, count) => {
+          if (error) reject(unsent instanceof Error ? unsent : tsqlError(error))
+          else resolve(count ?? 0)
+        })
+        for (const { name, nativeType } of columns) {
+          const { type, sizes } = bulkField(driver.tedious.TYPES, nativeType)
+          bulk.addColumn(name, type, { ...sizes, nullable: true })
+        }
+        // The driver's statement does not escape a bracket in a column's name.
+        const definitions = columns.map(({ name, nativeType }) => `${dialect.names.quote(name)} ${nativeType}`)
+        bulk.getBulkInsertSql = () => `INSERT BULK ${table} (${definitions.join(', ')}) WITH (KEEP_NULLS, TABLOCK)`
+        // The whole upload counts as waiting for a reply.
+        bulk.setTimeout(0)
+        client.execBulkLoad(bulk, rows())
+      })
+    },
+  }
+}

@@ -1,0 +1,125 @@
+import { openBench, plannedExtractions, sampleText, sqlSamples } from '@dvt/adapter-tests'
+import { antlrErrors, tdsStandIn, tdsText } from '@dvt/test-engines'
+import { expect, it, onTestFinished } from 'vitest'
+
+import sqlserver from './index.ts'
+import { standInProfile } from './testing/profile.ts'
+import { tableStore } from './testing/table-store.ts'
+
+const { dialect } = sqlserver
+const id = { name: 'id', nativeType: 'int', type: { kind: 'integer', bits: 32, signed: true } } as const
+const text = (name: string, nativeType: string) => ({ name, nativeType, type: { kind: 'text' } }) as const
+const tables = {
+  orders: [
+    id,
+    { ...id, name: 'buyer_id' },
+    { name: 'total', nativeType: 'money', type: { kind: 'decimal', precision: 19, scale: 4 } },
+    { name: 'placed_on', nativeType: 'date', type: { kind: 'date' } },
+    { name: 'seen at', nativeType: 'datetime', type: { kind: 'timestamp' } },
+  ],
+  customers: [id, text('tier', 'varchar(10)'), text('user', 'nvarchar(50)'), text('notes', 'text')],
+} as const
+
+it('asks each table for its own columns and filters', async () => {
+  const planned = await plannedExtractions(sqlserver, standInProfile(1), tables, [
+    `select sale.id, sale.total, buyer.tier from source.orders as sale join source.customers as buyer on buyer.id = sale.buyer_id
+     where sale.placed_on >= '2026-07-01' and buyer.tier in ('gold', 'silver')`,
+    `select id from source.orders where "seen at" >= '2026-07-01 10:00:00.007'`,
+    `select id from source.customers where tier = 'é' and "user" <> 'a' and "user" < 'B' and notes = 'x'`,
+  ])
+  expect(planned).toEqual([
+    [
+      "SELECT id, buyer_id, total, placed_on FROM shop.dbo.orders WHERE placed_on >= CAST('2026-07-01' AS date)",
+      "SELECT id, CAST(tier AS nvarchar(10)) FROM shop.dbo.customers WHERE tier IN ('gold', 'silver')",
+    ],
+    ["SELECT id, [seen at] FROM shop.dbo.orders WHERE [seen at] >= CAST('2026-07-01 10:00:00.006' AS datetime2(6))"],
+    // A collation may find 'A' equal to 'a', so only equality is sent; `text` cannot be compared at all.
+    ["SELECT id, CAST(tier AS nvarchar(10)), [user], CAST(notes AS nvarchar(max)) FROM shop.dbo.customers WHERE tier = N'é'"],
+  ])
+  expect(dialect.select({ columns: ['id'], from: 't', limit: 5 })).toBe('SELECT TOP (5) id FROM t')
+})
+
+it('writes text that the server reads as it is', () => {
+  const literal = (value: string) => dialect.literal(value, { kind: 'text' })
+  expect(["it's", 'a\\\nb', 'a\0'].map(literal)).toEqual([
+    "'it''s'",
+    "(CAST(N'' AS nvarchar(max)) + N'a\\' + N'\nb')",
+    "(CAST(N'' AS nvarchar(max)) + N'a' + NCHAR(0) + N'')",
+  ])
+})
+
+it('tells keys apart by their code units and trailing spaces, whatever the collation', () => {
+  const columns = [text('code', 'nvarchar(max)')]
+  const action = { kind: 'upsert', changes: [], key: ['code'], nullKeys: false } as const
+  const [target, staging] = [{ identifier: 't' }, { identifier: 's' }]
+  const steps = dialect.publisher.steps({
+    action,
+    columns,
+    existingColumns: columns,
+    target,
+    staging,
+    spare: staging,
+    config: {},
+  })
+  expect(JSON.stringify(steps)).toContain(
+    "(staged.code + N'|') COLLATE Latin1_General_100_BIN2 = (held.code + N'|') COLLATE Latin1_General_100_BIN2",
+  )
+})
+
+it('refuses what a declared type would alter, and a seventh digit that DuckDB would drop', async () => {
+  const store = tableStore()
+  const batch = (sql: string) =>
+    sql.endsWith('FROM shop.dbo.fine') ? { result: tdsText(1, [['10:00:00.1234567']]) } : store.batch(sql)
+  const standIn = await tdsStandIn({ ...store, batch })
+  const bench = await openBench(sqlserver, standInProfile(standIn.port))
+  onTestFinished(() => bench.close().then(() => standIn.close()))
+  const table = (identifier: string) => ({ database: 'shop', schema: 'dbo', identifier })
+  await bench.sql('CREATE TABLE shop.dbo.fine (at time(7) NULL)')
+  await expect(bench.read(table('fine'), 'select * from stored')).rejects.toMatchObject({ code: 'DVT031' })
+  expect(await bench.read(table('fine'), 'select * from stored', { at: { readAs: 'time' } })).toEqual([['10:00:00.123456']])
+
+  const cases = [
+    ['varchar(10)', "'é'", true],
+    ['varchar(10)', "'e'", false],
+    ['nvarchar(1)', "'🙂'", true],
+    ['nvarchar(1)', "'é'", false],
+    ['nchar(2)', "'é'", true],
+    ['datetime', "timestamp '2031-03-04 10:00:00.001'", true],
+    ['datetime', "timestamp '2031-03-04 10:00:00.997'", false],
+    ['smalldatetime', "timestamp '2031-03-04 10:00:01'", true],
+  ] as const
+  const altered = cases.map(([nativeType, value]) => {
+    const limits = dialect.publisher.limits({
+      name: 'v',
+      nativeType,
+      type: { kind: value.startsWith("'") ? 'text' : 'timestamp' },
+    })
+    return `(${limits.map((limit) => limit.when(value)).join(' or ')})`
+  })
+  const found = await bench.read(table('fine'), `select ${altered.map((sql, index) => `${sql} as c${index}`).join(', ')}`)
+  expect(found).toEqual([cases.map(([, , expected]) => String(expected))])
+})
+
+it('has SQL that an independent parser accepts', async () => {
+  const standIn = await tdsStandIn(tableStore())
+  const bench = await openBench(sqlserver, standInProfile(standIn.port))
+  await bench.load({ database: 'shop', schema: 'dbo', identifier: 'orders' }, "select 1.5 as total, 'a' as note")
+  await bench.close().then(() => standIn.close())
+  const load = standIn.received.map((sql) => sql.replaceAll(/dvt_\w+/g, 'dvt_stage').replaceAll(/dvt:\w+/g, 'dvt:key'))
+  const samples = await sqlSamples(sqlserver, {
+    database: 'shop',
+    schema: 'dbo',
+    tableOptions: { 'as a heap': { as_columnstore: false } },
+  })
+  const all = { ...samples, 'route: bulk_copy': [...new Set(load)] }
+  await expect(sampleText(all)).toMatchFileSnapshot('fixtures/statements.sql')
+
+  const statements = [...new Set(Object.values(all).flat())].flatMap((sql) => {
+    const inner = /sp_executesql N'([^]*)'$/.exec(sql)?.[1]?.replaceAll("''", "'")
+    // The grammar lacks CREATE OR ALTER VIEW.
+    return inner === undefined ? [sql] : [sql, inner.replace('create or alter', 'create')]
+  })
+  expect(antlrErrors('tsql', 'alter table orders add column note text;')).not.toEqual([])
+  const beyondGrammar = /^(?:create clustered columnstore|revoke|INSERT BULK) /
+  expect(statements.filter((sql) => !beyondGrammar.test(sql) && antlrErrors('tsql', `${sql};`).length > 0)).toEqual([])
+})
