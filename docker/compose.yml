@@ -38,6 +38,24 @@ services:
     privileged: true
     ports: ['127.0.0.1:28563:8563']
 
+  # Nor have these two, which also keep their own ports. Starting sqlserver accepts Microsoft's licence for its Developer edition.
+  sqlserver:
+    image: mcr.microsoft.com/mssql/server:2022-latest
+    environment:
+      ACCEPT_EULA: 'Y'
+      MSSQL_SA_PASSWORD: Test-pw-4821
+      TZ: Asia/Tokyo
+    ports: ['127.0.0.1:21433:1433']
+
+  oracle:
+    image: gvenzl/oracle-free:23-slim
+    environment:
+      ORACLE_RANDOM_PASSWORD: 'yes'
+      APP_USER: dvt
+      APP_USER_PASSWORD: Test_pw_4821
+      TZ: Asia/Tokyo
+    ports: ['127.0.0.1:21521:1521']
+
 configs:
   mysql-account:
     content: |
