@@ -82,6 +82,8 @@ export function connectError(error: unknown): DvtError {
   const driverError = error as DriverError
   const { code = '' } = driverError
   if (/SSL|TLS|CERT/.test(code)) return sorted(driverError, 'tls')
-  if (code.includes('AUTH')) return sorted(driverError, 'authentication')
+  // The driver will not send a password unprotected, and trying again would not change that.
+  if (code.includes('AUTH') || driverError.message.startsWith('Server requested authentication'))
+    return sorted(driverError, 'authentication')
   return sorted(driverError, 'unreachable')
 }
