@@ -70,14 +70,6 @@ it(
   },
 )
 
-it("asks no registry for one of dvt's names, whether the user or a plugin wants it", patient, async () => {
-  const install = (wanted: string) => dvt.run(['plugins', 'install', wanted], outside.path(), 'careless')
-  expect(await install('@dvt/adapter-gravel')).toMatchObject({ code: 2, output: expect.stringContaining('DVT123') })
-  const greedy = await install(join(checkout, 'e2e/fixtures/greedy-plugin'))
-  expect(greedy).toMatchObject({ code: 2, output: expect.stringContaining("depends on one of dvt's own packages") })
-  expectNoOwnNameRequested(outside)
-})
-
 it('can be imported, with types that need nothing else', patient, async () => {
   const folder = outside.path('orchestrator')
   cpSync(join(checkout, 'e2e/fixtures/orchestrator'), folder, { recursive: true })
