@@ -72,7 +72,8 @@ export function describeConformance<Profile, Session extends Connection>(
     let folder: string
     beforeAll(async () => {
       folder = await mkdtemp(join(tmpdir(), 'dvt-conformance-'))
-      const target = real || !options.open ? { profile: JSON.parse(real ?? '') as Output } : await options.open(folder)
+      const outputs = JSON.parse(process.env[`${variable}_OUTPUTS`] ?? '{}') as Record<string, Output>
+      const target = real || !options.open ? { profile: JSON.parse(real ?? '') as Output, outputs } : await options.open(folder)
       bench = new Bench(adapter, options, target, folder)
       // A stand-in that cannot list schemas has the one it was started with.
       if (!whySkipped('catalog/lists schemas')) await bench.createSchema()

@@ -44,8 +44,6 @@ export function bulkCopy(dialect: Dialect): TsqlRoute {
         // The driver's statement does not escape a bracket in a column's name.
         const definitions = columns.map(({ name, nativeType }) => `${dialect.names.quote(name)} ${nativeType}`)
         bulk.getBulkInsertSql = () => `INSERT BULK ${table} (${definitions.join(', ')}) WITH (KEEP_NULLS, TABLOCK)`
-        // The whole upload counts as waiting for a reply.
-        bulk.setTimeout(0)
         client.execBulkLoad(bulk, rows())
       })
     },

@@ -116,13 +116,14 @@ it('sorts errors, and places them on their line', async () => {
 })
 
 it('cancels and times out a statement, and goes on', async () => {
-  const { session, received } = await connect({ slow: { end: 'hang' } }, {}, { query_timeout: 2 })
+  const { session, received } = await connect({ slow: { end: 'hang' } })
   const slow = session.query('slow').catch((error) => error.code)
-  await expect.poll(() => received).toContain('slow')
+  await expect.poll(() => received, { timeout: 30_000 }).toContain('slow')
   await session.cancel?.()
   expect(await slow).toBe('DVT111')
-  await expect(session.query('slow')).rejects.toMatchObject({ code: 'DVT109' })
   await session.query('next')
+  const hasty = await connect({ slow: { end: 'hang' } }, {}, { query_timeout: 1 })
+  await expect(hasty.session.query('slow')).rejects.toMatchObject({ code: 'DVT109' })
 })
 
 it('ends a MERGE, lifts a nested WITH, and rolls back a batch that fails inside its own transaction', async () => {

@@ -16,7 +16,7 @@ export interface TsqlConnection extends Connection {
 
 export async function connectTsql(driver: TsqlDriver, flavor: TsqlFlavor, profile: TsqlProfile): Promise<TsqlConnection> {
   const client = await signIn(driver, flavor, profile)
-  const wire = { driver, client }
+  const wire = { driver, client, timeout: profile.query_timeout * 1000 }
   const run = async (sql: string): Promise<void> => void (await gather(wire, sql))
   const rollback = (): Promise<void> => run('IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION')
 

@@ -23,17 +23,17 @@ function methodName(written: unknown): unknown {
   return { default: 'auto', managedidentity: 'msi', sqlpassword: 'sql' }[name] ?? name
 }
 
-const fields = (flavor: TsqlFlavor) => ({
+const authentication = z.preprocess(methodName, z.enum(methods))
+
+const aboutAuthentication =
+  'sql, ActiveDirectoryPassword, ServicePrincipal, ActiveDirectoryAccessToken, ActiveDirectoryMsi, CLI, environment or auto.'
+
+const sqlserverFields = z.object({
   server: z.string().min(1).describe("The server's host name. `host\\instance` and `host,port` work too."),
   port: z.coerce.number().int().min(1).max(65535).default(1433).describe("The server's port."),
   database: z.string().min(1).describe('The database that models are built in.'),
   schema: z.string().min(1).describe('The schema that models are built in.'),
-  authentication: z
-    .preprocess(methodName, z.enum(methods))
-    .default(flavor === 'fabric' ? 'auto' : 'sql')
-    .describe(
-      'sql, ActiveDirectoryPassword, ServicePrincipal, ActiveDirectoryAccessToken, ActiveDirectoryMsi, CLI, environment or auto.',
-    ),
+  authentication: authentication.default('sql').describe(aboutAuthentication),
   user: text.optional().describe('The user to sign in as.'),
   password: secret(text.optional().describe("The user's password.")),
   tenant_id: z.string().optional().describe('The Entra ID tenant.'),
@@ -55,13 +55,18 @@ const fields = (flavor: TsqlFlavor) => ({
   login_timeout: seconds.default(30).describe('Seconds to wait for a connection. 0 is the default.'),
   query_timeout: seconds.default(0).describe("Seconds to wait for the start of a statement's reply. 0 is no limit."),
   driver: z.string().optional().describe('Accepted for dbt. No ODBC driver is used.'),
-  stage: z.string().optional().describe("For Fabric's copy_into: an output of type azure."),
 })
 
-export type TsqlProfile = z.infer<z.ZodObject<ReturnType<typeof fields>>>
+const fabricFields = sqlserverFields.extend({
+  authentication: authentication.default('auto').describe(aboutAuthentication),
+  stage: z.string().optional().describe('An output of type azure, for the copy_into route.'),
+})
+
+export type TsqlProfile = z.infer<typeof fabricFields>
 
 export function tsqlProfile(flavor: TsqlFlavor): z.ZodType<TsqlProfile> {
-  return z.object(fields(flavor)).superRefine((profile, context) => {
+  const fields: z.ZodType<TsqlProfile> = flavor === 'fabric' ? fabricFields : sqlserverFields
+  return fields.superRefine((profile, context) => {
     const refuse = (field: string, message: string): void => context.addIssue({ code: 'custom', path: [field], message })
     const given: Readonly<Record<string, unknown>> = profile
     for (const field of needs[profile.authentication] ?? []) {

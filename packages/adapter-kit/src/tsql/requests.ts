@@ -9,6 +9,8 @@ import { resultColumn, valueText } from './exact-values.ts'
 export interface Wire {
   readonly driver: TsqlDriver
   readonly client: Client
+  /** Milliseconds to wait for the start of a reply. 0 is no limit. */
+  readonly timeout: number
 }
 
 type Fields = readonly { readonly value: unknown; readonly metadata: WireColumn }[]
@@ -16,7 +18,11 @@ type Fields = readonly { readonly value: unknown; readonly metadata: WireColumn 
 const [batchRows, batchCharacters] = [5000, 4_000_000]
 
 /** `done` settles when the server has ended its reply. */
-function send({ driver, client }: Wire, sql: string, onRow: (row: Row) => void): { request: Request; done: Promise<void> } {
+function send(
+  { driver, client, timeout }: Wire,
+  sql: string,
+  onRow: (row: Row) => void,
+): { request: Request; done: Promise<void> } {
   const hoisted = hoistWith(sql)
   // MERGE is the one statement that must end in a semicolon.
   const text = /\bmerge\b/i.test(sql) && !/;\s*$/.test(sql) ? `${hoisted}\n;` : hoisted
@@ -34,6 +40,7 @@ function send({ driver, client }: Wire, sql: string, onRow: (row: Row) => void):
       request.cancel()
     }
   })
+  request.setTimeout(timeout)
   client.execSqlBatch(request)
   return { request, done }
 }

@@ -49,7 +49,9 @@ export function signIn(driver: TsqlDriver, flavor: TsqlFlavor, profile: TsqlProf
       encrypt: profile.encrypt,
       trustServerCertificate: profile.trust_cert,
       connectTimeout: (profile.login_timeout || 30) * 1000,
-      requestTimeout: profile.query_timeout * 1000,
+      requestTimeout: 0,
+      // The server answers a cancellation only once it has rolled the statement back.
+      cancelTimeout: 60_000,
       maxRetriesOnTransientErrors: profile.retries,
       // The most that an encrypted connection allows.
       packetSize: 16_383,
