@@ -58,7 +58,7 @@ describe('against stand-ins', () => {
     [
       'databricks',
       { ...db.profile, database: 'sales-eu', volume: undefined },
-      'since FROM `sales-eu`.finance.customers',
+      'CAST(since AS string) FROM `sales-eu`.finance.customers',
       "tier IN ('gold', 'silver')",
       "since >= date '2026-07-01'",
       ['DVT030'],

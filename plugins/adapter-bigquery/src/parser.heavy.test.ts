@@ -31,7 +31,11 @@ describe.skipIf(programs.missing)(programs.title('ZetaSQL'), () => {
 
   it('finds the names and types right in every query, INSERT, MERGE and CREATE TABLE', async () => {
     const statements = fixture('statements').filter((sql) => /^(?:select|insert|merge|create (?:or replace )?table)/i.test(sql))
-    expect(await faults(statements, zeta.analyze)).toEqual([])
+    // Two samples ask for what cannot be: adding a column that the table has, and an integer as a timestamp.
+    expect(await faults(statements, zeta.analyze)).toEqual([
+      expect.stringContaining('duplicate name: note'),
+      expect.stringContaining('Invalid cast from INT64 to TIMESTAMP'),
+    ])
   })
 
   it('reads its literals', async () => {

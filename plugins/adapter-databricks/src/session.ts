@@ -40,7 +40,10 @@ function signIn(profile: Profile): ConnectionOptions {
   const oauthClientId = entraSecret ? profile.azure_client_id : profile.client_id
   const key = `${host} ${oauthClientId}`
   return {
-    ...{ host, port, path, oauthClientId },
+    host,
+    port,
+    path,
+    oauthClientId,
     authType: 'databricks-oauth',
     oauthClientSecret: entraSecret ?? profile.client_secret,
     azureTenantId: profile.azure_tenant_id,

@@ -21,7 +21,9 @@ async function gather(result: Result, maxRows: number = Infinity): Promise<Query
 
 export async function connect(profile: Profile, { projectDir }: ConnectContext): Promise<SnowflakeConnection> {
   const session = await openSession(profile, projectDir)
-  const run = async (sql: string): Promise<void> => void (await session.execute(sql))
+  const run = async (sql: string): Promise<void> => {
+    await session.execute(sql)
+  }
   try {
     // An account may turn autocommit off. Formats and the zone are left alone, since models and snapshot ids depend on them.
     await run('ALTER SESSION SET AUTOCOMMIT = TRUE, ABORT_DETACHED_QUERY = TRUE, CLIENT_RESULT_CHUNK_SIZE = 48')

@@ -81,7 +81,14 @@ async function signIn(profile: Profile, projectDir: string): Promise<Driver.Conn
   const { account, user: username, database, schema, warehouse, role, proxy_host: proxyHost, proxy_port: proxyPort } = profile
   const options = {
     ...(await credentials(profile, projectDir)),
-    ...{ account, username, database, schema, warehouse, role, proxyHost, proxyPort },
+    account,
+    username,
+    database,
+    schema,
+    warehouse,
+    role,
+    proxyHost,
+    proxyPort,
     accessUrl: accountUrl(profile),
     application: 'dvt',
     queryTag: profile.query_tag,

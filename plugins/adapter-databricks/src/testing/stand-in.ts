@@ -152,7 +152,10 @@ export async function startStandIn(): Promise<StandIn> {
   return {
     ...server,
     profile: { type: 'databricks', ...address, token: 'stand-in-token', database: 'main', schema: 'marts', volume: 'loads' },
-    ...{ statements, loaded, volume, refusals },
+    statements,
+    loaded,
+    volume,
+    refusals,
     on: (...rule) => void rules.push(rule),
     async close() {
       await server.close()
