@@ -1,9 +1,7 @@
 import type { DuckDBInstance } from '@duckdb/node-api'
-import { duckdbColumn } from '@dvt/adapter-kit'
+import { duckdbCatalog, duckdbColumn, duckdbError } from '@dvt/adapter-kit'
 import { type ConnectContext, type Connection, engineError, type Row } from '@dvt/adapter-sdk'
 
-import { duckdbCatalog } from './catalog.ts'
-import { duckdbError } from './errors.ts'
 import type { DuckdbProfile } from './profile.ts'
 import { setUp } from './set-up.ts'
 import { textValue } from './values.ts'

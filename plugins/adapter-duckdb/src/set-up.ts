@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises'
 
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api'
-import { duckdbDialect } from '@dvt/adapter-kit'
+import { duckdbDialect, duckdbMessage } from '@dvt/adapter-kit'
 import { type ConnectContext, DvtError, quoteText } from '@dvt/adapter-sdk'
 
 import { attach, type Database } from './attach.ts'
-import { messageOf, profileError } from './errors.ts'
+import { profileError } from './errors.ts'
 import { type Attachment, databaseName, type DuckdbProfile, locate } from './profile.ts'
 
 type Value = string | number | boolean
@@ -20,7 +20,7 @@ async function loadExtensions(connection: DuckDBConnection, profile: DuckdbProfi
     const name = typeof extension === 'string' ? extension : extension.name
     await connection.run(`LOAD ${quoteText(/^\w+$/.test(name) ? name : locate(name, projectDir))}`).catch((error: unknown) => {
       const fix = `dvt downloads nothing. Run INSTALL ${name} once in a DuckDB of the same version, or give the extension's file.`
-      throw profileError(`Extension '${name}' cannot be loaded: ${messageOf(error).split('\n')[0]}`, fix, error)
+      throw profileError(`Extension '${name}' cannot be loaded: ${duckdbMessage(error).split('\n')[0]}`, fix, error)
     })
   }
 }
@@ -32,7 +32,11 @@ async function applySettings(connection: DuckDBConnection, settings: readonly (r
       .run(`SET SESSION ${name} = ${literal(value)}`)
       .catch(() => connection.run(`SET GLOBAL ${name} = ${literal(value)}`))
       .catch((error: unknown) => {
-        throw profileError(`Setting '${name}' was refused: ${messageOf(error).split('\n')[0]}`, 'Correct or remove it.', error)
+        throw profileError(
+          `Setting '${name}' was refused: ${duckdbMessage(error).split('\n')[0]}`,
+          'Correct or remove it.',
+          error,
+        )
       })
   }
 }
@@ -43,7 +47,7 @@ async function createSecrets(connection: DuckDBConnection, profile: DuckdbProfil
       .run(`CREATE SECRET IF NOT EXISTS ${quote(String(name))} (${options(fields).join(', ')})`)
       .catch((error: unknown) => {
         const fix = "Correct it, and list the extension that provides its type under 'extensions'."
-        throw profileError(`Secret ${index + 1} was refused: ${messageOf(error).split('\n')[0]}`, fix)
+        throw profileError(`Secret ${index + 1} was refused: ${duckdbMessage(error).split('\n')[0]}`, fix)
       })
   }
 }

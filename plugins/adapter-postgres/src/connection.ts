@@ -1,14 +1,13 @@
-import { postgresColumn, postgresDialect, postgresError, postgresText } from '@dvt/adapter-kit'
+import { postgresCancel, postgresColumn, postgresDialect, postgresError, postgresText, postgresValue } from '@dvt/adapter-kit'
 import { type ConnectContext, type Connection, engineError, type TextValue } from '@dvt/adapter-sdk'
 import type { Client, FieldDef, Connection as Wire } from 'pg'
 
 import { postgresCatalog } from './catalog.ts'
-import { cancelRunning, openClient } from './client.ts'
+import { openClient } from './client.ts'
 import { copyIn } from './copy-in.ts'
 import { copyOut } from './copy-out.ts'
 import type { PostgresProfile } from './profile.ts'
 import { type Fetch, type TypeId, typeLookup } from './types.ts'
-import { textValue } from './values.ts'
 
 export interface PostgresSession extends Connection {
   /** Rejects with what `explain` makes of the driver's error, or with whatever `chunks` threw. */
@@ -66,7 +65,7 @@ export async function connect(profile: PostgresProfile, context: ConnectContext)
     return {
       columns,
       rows: rows.map((row) =>
-        columns.map(({ type }, index) => (row[index] ? textValue(row[index], type, parseArray) : (row[index] ?? null))),
+        columns.map(({ type }, index) => (row[index] ? postgresValue(row[index], type, parseArray) : (row[index] ?? null))),
       ),
       rowsAffected: count === undefined ? undefined : Number(count),
       status: tag,
@@ -100,7 +99,7 @@ export async function connect(profile: PostgresProfile, context: ConnectContext)
       const [row] = await fetch(`SELECT pg_try_advisory_lock(${id})`)
       return row?.[0] === 't' ? () => run(`SELECT pg_advisory_unlock(${id})`) : undefined
     },
-    cancel: () => cancelRunning(client),
+    cancel: () => postgresCancel(client),
     close: () => client.end(),
   }
 }

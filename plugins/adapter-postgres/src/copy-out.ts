@@ -1,9 +1,7 @@
 import { Readable } from 'node:stream'
 
-import { postgresError } from '@dvt/adapter-kit'
+import { postgresCancel, postgresError } from '@dvt/adapter-kit'
 import type { Client, Connection } from 'pg'
-
-import { cancelRunning } from './client.ts'
 
 const chunkBytes = 256 * 1024
 
@@ -67,7 +65,7 @@ export async function* copyOut(
   } finally {
     if (running) {
       socket.resume()
-      await cancelRunning(client)
+      await postgresCancel(client)
       await ended
     }
   }

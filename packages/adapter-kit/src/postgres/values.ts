@@ -14,13 +14,13 @@ function inUtc(text: string): string {
 function asJson(item: unknown, type: LogicalType, parseArray: (text: string) => unknown): string {
   if (Array.isArray(item)) return `[${item.map((inner) => asJson(inner, type, parseArray)).join(',')}]`
   if (typeof item !== 'string') return 'null'
-  const text = textValue(item, type, parseArray)
+  const text = postgresValue(item, type, parseArray)
   const isNumber = (type.kind === 'integer' || type.kind === 'decimal' || type.kind === 'float') && /\d/.test(text)
   return isNumber || type.kind === 'boolean' || type.kind === 'json' ? text : JSON.stringify(text)
 }
 
 /** Postgres's text for a value as a `TextValue`. */
-export function textValue(text: string, type: LogicalType, parseArray: (text: string) => unknown): string {
+export function postgresValue(text: string, type: LogicalType, parseArray: (text: string) => unknown): string {
   switch (type.kind) {
     case 'boolean':
       return text === 't' ? 'true' : 'false'

@@ -1,5 +1,7 @@
-import { duckdbColumn, duckdbDialect } from '@dvt/adapter-kit'
 import { type Catalog, type CatalogColumn, quoteText, type RelationName, type Row } from '@dvt/adapter-sdk'
+
+import { duckdbDialect } from './dialect.ts'
+import { duckdbColumn } from './types.ts'
 
 const is = (column: string, name: string): string => `lower(${column}) = lower(${quoteText(name)})`
 
