@@ -7,3 +7,4 @@ export { type SampleOptions, sampleText, sqlSamples, type SqlSamples } from './s
 export { type Loopback, type LoopbackReply, type LoopbackRequest, serveLoopback } from './loopback.ts'
 export { parquetRows } from './parquet-rows.ts'
 export { fixtureStatements, routeText } from './route-text.ts'
+export { stagedLoad } from './staged-load.ts'

@@ -1,0 +1,41 @@
+import { duckdbType, type LoadRoute, type LogicalType, quoteText } from '@dvt/adapter-sdk'
+
+import { dialect } from './dialect.ts'
+import type { Profile } from './profile.ts'
+
+const parquetKeeps = (type: LogicalType): boolean =>
+  type.kind === 'integer' ? type.bits <= 64 : ['boolean', 'decimal', 'float', 'text', 'bytes', 'date'].includes(type.kind)
+
+/** DuckDB takes `*`, `?` and `[` in a path as a pattern. */
+function files(paths: readonly string[]): string {
+  const list = paths.map((path) => quoteText(path.replace(/[*?[]/g, '[$&]')))
+  return `read_parquet([${list.join(', ')}], hive_partitioning = false, union_by_name = true)`
+}
+
+/** The child's DuckDB reads local Parquet, and MotherDuck's extension uploads the rows. */
+export const nativeRoute: LoadRoute<Profile> = {
+  name: 'native',
+  repeatable: true,
+  async load({ connection, staging, columns, data, signal }) {
+    const values = columns.map(({ type }, index) => `CAST(#${index + 1} AS ${duckdbType(type)})`)
+    const parts = data.parquet({ encode: (value, { type }) => (parquetKeeps(type) ? value : `CAST(${value} AS VARCHAR)`) })
+    let inserted = 0
+    for await (const { path } of parts) {
+      signal.throwIfAborted()
+      const sql = `INSERT INTO ${dialect.relation(staging)} SELECT ${values.join(', ')} FROM ${files([path])}`
+      inserted += (await connection.query(sql)).rowsAffected ?? 0
+    }
+    return inserted
+  },
+  inPlace: {
+    accepts: ({ source }) => source.type === 'filesystem',
+    async load({ connection, staging, source }) {
+      const names = source.columns.map(({ name }) => dialect.names.quote(name))
+      const from = files(source.files.map(({ address }) => address))
+      return (
+        (await connection.query(`INSERT INTO ${dialect.relation(staging)} SELECT ${names.join(', ')} FROM ${from}`))
+          .rowsAffected ?? 0
+      )
+    },
+  },
+}

@@ -1,0 +1,10 @@
+import { type LogicalType, quoteText, standardLiteral, type TextValue } from '@dvt/adapter-sdk'
+
+/** A backslash always escapes. */
+export const redshiftText = (text: string): string => quoteText(text).replaceAll('\\', '\\\\')
+
+export function redshiftLiteral(value: TextValue, type: LogicalType): string {
+  if (value !== null && type.kind === 'bytes') return `from_hex(${redshiftText(value)})`
+  if (value !== null && type.kind === 'timestamptz') return `cast(${redshiftText(value)} as timestamptz)`
+  return standardLiteral(value, type, redshiftText)
+}
