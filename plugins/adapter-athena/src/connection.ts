@@ -24,6 +24,8 @@ function finished(sql: string, profile: Profile): string {
 }
 
 export async function connect(profile: Profile): Promise<Connection> {
+  // The SDK would print a warning about Node 20 into the run's output.
+  process.env['AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED'] ??= 'true'
   const { Athena } = await import('@aws-sdk/client-athena')
   const client = new Athena({ ...clientOptions(profile), endpoint: profile.endpoint_url })
   const catalog = athenaCatalog(client, profile)

@@ -9,6 +9,8 @@ export interface Login {
 
 async function temporaryLogin(profile: Profile): Promise<Login> {
   const { host, database, access_key_id: accessKeyId, secret_access_key: secretAccessKey } = profile
+  // The SDK would print a warning about Node 20 into the run's output.
+  process.env['AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED'] ??= 'true'
   const [label] = host.split('.')
   const options = {
     region: profile.region ?? /\.([\w-]+)\.redshift(?:-serverless)?\.amazonaws\./.exec(host)?.[1],
