@@ -46,7 +46,9 @@ export interface Leftover {
 export const withFiles = (leftover: Leftover): string =>
   ` /* dvt-files:${Buffer.from(JSON.stringify(leftover)).toString('hex')} */`
 
+/** A project's query comment may come before the statement or after it. */
 export function leftoverOf(sql: string): { readonly sql: string; readonly leftover?: Leftover } {
-  const [, statement, note] = /^(.*) \/\* dvt-files:([0-9a-f]+) \*\/\s*$/s.exec(sql) ?? []
-  return statement && note ? { sql: statement, leftover: JSON.parse(Buffer.from(note, 'hex').toString()) as Leftover } : { sql }
+  const [written, note] = / \/\* dvt-files:([0-9a-f]+) \*\//.exec(sql) ?? []
+  if (!written || !note || !/^(?:\s*(?:\/\*.*?\*\/|--[^\n]*\n))?\s*(?:drop|alter) table /s.test(sql)) return { sql }
+  return { sql: sql.replace(written, ''), leftover: JSON.parse(Buffer.from(note, 'hex').toString()) as Leftover }
 }

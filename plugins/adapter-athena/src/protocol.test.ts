@@ -1,6 +1,7 @@
 import { sampleText, serveLoopback, sqlSamples, stagedLoad } from '@dvt/adapter-tests'
 import { expect, it, onTestFinished, vi } from 'vitest'
 
+import { withFiles } from './ddl.ts'
 import athena from './index.ts'
 
 const row = (...values: (string | undefined)[]) => ({ Data: values.map((VarCharValue) => ({ VarCharValue })) })
@@ -127,6 +128,15 @@ it.each([
   await connection.query(athena.dialect.native.dropRelation(orders).join(''))
   expect(inputs('StartQueryExecution')[0]?.['QueryString']).toBe('drop table if exists `shop`.`orders`')
   expect(inputs('POST').map((input) => input['body'])).toEqual(deleted)
+})
+
+it("deletes an overwritten partition's files, whatever comments surround the statement", async () => {
+  const Location = 's3://lake/athena/tables/shop/orders/1/day=a'
+  const { connection, inputs } = await standIn({ GetPartition: [{ Partition: { StorageDescriptor: { Location } } }] })
+  const note = withFiles({ table: name, partition: ['a'] })
+  await connection.query(`/* before */\nalter table orders drop if exists partition (day = 'a')${note}\n/* after */`)
+  expect(inputs('GetPartition')).toMatchObject([{ PartitionValues: ['a'] }])
+  expect(inputs('POST')[0]?.['body']).toContain('orders/1/day=a/part')
 })
 
 it('gives a new table a folder of its own', async () => {

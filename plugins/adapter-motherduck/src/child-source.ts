@@ -43,7 +43,10 @@ const calls = {
     instance ??= api.DuckDBInstance.create(path, options)
     sessions.set(id, { connection: await (await instance).connect() })
   },
-  // Not streamed: the driver ends a stream that has failed as if it were complete.
+  async stream(id, sql) {
+    const session = sessions.get(id)
+    session.result = await session.connection.stream(sql)
+  },
   async run(id, sql) {
     const session = sessions.get(id)
     const result = (session.result = await session.connection.run(sql))

@@ -12,7 +12,7 @@ export interface Opening {
 }
 
 export interface ChildSession {
-  call<Value>(method: 'open' | 'run' | 'fetch' | 'cancel', argument?: unknown): Promise<Value>
+  call<Value>(method: 'open' | 'run' | 'stream' | 'fetch' | 'cancel', argument?: unknown): Promise<Value>
   close(): Promise<void>
 }
 

@@ -17,9 +17,10 @@ function openingError(error: unknown): DvtError {
 
 export async function connect(profile: Profile, opening: Opening): Promise<Connection> {
   const child = childSession(opening)
-  const call = <Value>(method: 'run' | 'fetch', sql: string): Promise<Value> =>
+  let inTransaction = false
+  const call = <Value>(method: 'run' | 'stream' | 'fetch', sql: string): Promise<Value> =>
     child
-      .call<Value>(method, method === 'run' ? sql : undefined)
+      .call<Value>(method, method === 'fetch' ? undefined : sql)
       .catch((error: unknown) => Promise.reject(duckdbError(error, sql)))
 
   async function* fetch(sql: string): AsyncGenerator<Row[]> {
@@ -27,8 +28,18 @@ export async function connect(profile: Profile, opening: Opening): Promise<Conne
   }
 
   async function* read(sql: string): AsyncGenerator<Row[]> {
-    await call('run', sql)
-    yield* fetch(sql)
+    const ownTransaction = !inTransaction
+    if (ownTransaction) await call('run', 'BEGIN')
+    try {
+      await call('stream', sql)
+      yield* fetch(sql)
+      // The driver ends a failed stream as if it were complete. Only the aborted transaction tells.
+      await call('run', 'SELECT 1').catch((cause: unknown) => {
+        throw engineError('sql', 'The query failed after its first rows, and the driver does not say why.', { cause })
+      })
+    } finally {
+      if (ownTransaction) await Promise.allSettled([call('run', 'ROLLBACK')])
+    }
   }
 
   const query: Connection['query'] = async (sql, { maxRows = Infinity } = {}) => {
@@ -55,8 +66,12 @@ export async function connect(profile: Profile, opening: Opening): Promise<Conne
     read: ({ sql }) => ({ kind: 'rows', batches: read(sql) }),
     catalog: duckdbCatalog(profile.database, async (sql) => (await query(sql)).rows),
     transactions: {
-      begin: () => call('run', 'BEGIN'),
+      async begin() {
+        await query('BEGIN')
+        inTransaction = true
+      },
       async commit() {
+        inTransaction = false
         // After a failed statement COMMIT succeeds, and rolls back; any other statement fails.
         await query('SELECT 1').catch(async (cause: unknown) => {
           await query('ROLLBACK')
@@ -65,6 +80,7 @@ export async function connect(profile: Profile, opening: Opening): Promise<Conne
         await query('COMMIT')
       },
       async rollback() {
+        inTransaction = false
         await query('ROLLBACK').catch((error: unknown) => /no transaction is active/.test(String(error)) || Promise.reject(error))
       },
     },
