@@ -127,5 +127,6 @@ export const pushdown: Topic = (adapter, optedOut) => {
       )
       if ((await judge(bench, table, columnOf(name))) === 0) skip('the adapter pushes no condition on this type')
     }
-  return Object.fromEntries(cases.filter((name) => !unloadable(name)).map((name) => [name, check(name)]))
+  const notRun: Check = async (_bench, skip) => skip('values of this type cannot be loaded here')
+  return Object.fromEntries(cases.map((name) => [name, unloadable(name) ? notRun : check(name)]))
 }

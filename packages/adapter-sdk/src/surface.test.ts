@@ -1,0 +1,17 @@
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+import { expect, onTestFinished, test } from 'vitest'
+
+// Adapters are compiled against these declarations. Update the file (vitest -u) only for an addition, or for a member marked unstable.
+test('the public surface is the promised one', async () => {
+  const out = mkdtempSync(join(tmpdir(), 'dvt-surface-'))
+  onTestFinished(() => rmSync(out, { recursive: true }))
+  const emit = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--removeComments', '--noCheck']
+  execFileSync('npx', ['tsc', '-p', '..', '--rootDir', '.', '--outDir', out, ...emit], { cwd: import.meta.dirname })
+  const files = readdirSync(out).filter((file) => !file.endsWith('.test.d.ts'))
+  const surface = files.sort().map((file) => `// ${file}\n${readFileSync(join(out, file), 'utf8')}`)
+  await expect(surface.join('\n')).toMatchFileSnapshot('fixtures/surface.txt')
+})
