@@ -8,9 +8,41 @@ export type { Dialect, Names } from './dialect.ts'
 export { type Diagnostic, DvtError, engineError, type EngineFailure, type ErrorCode, type Place } from './errors.ts'
 export { informationSchemaCatalog } from './information-schema.ts'
 export { insertRoute } from './insert-route.ts'
-export type { ColumnStorage, Encoder, FileStage, InPlaceLoad, LoadContext, LoadRoute, LocalFile, Refusal, ResultColumn, ResultData, RouteContext, SourceFiles, TargetColumn } from './loading.ts'
+export type {
+  ColumnStorage,
+  Encoder,
+  FileStage,
+  InPlaceLoad,
+  LoadContext,
+  LoadRoute,
+  LocalFile,
+  Refusal,
+  ResultColumn,
+  ResultData,
+  RouteContext,
+  SourceFiles,
+  TargetColumn,
+} from './loading.ts'
 export { type Column, duckdbType, type LogicalType, type Row, type TextValue } from './logical-type.ts'
-export type { Comments, Contract, CreateAs, CreateTableAs, Grants, IncrementalRequest, IncrementalStrategy, Index, ManagedRelation, ModelConfig, NativeColumn, NativeIncremental, NativeRelation, NativeSql, Replacement, SnapshotMerge, Statements } from './native.ts'
+export type {
+  Comments,
+  Contract,
+  CreateAs,
+  CreateTableAs,
+  Grants,
+  IncrementalRequest,
+  IncrementalStrategy,
+  Index,
+  ManagedRelation,
+  ModelConfig,
+  NativeColumn,
+  NativeIncremental,
+  NativeRelation,
+  NativeSql,
+  Replacement,
+  SnapshotMerge,
+  Statements,
+} from './native.ts'
 export { secret } from './profile.ts'
 export type { ColumnChange, PublishAction, Publisher, PublishMethod, PublishRequest, PublishStep } from './publishing.ts'
 export type { Comparison, Condition, Operand, PatternPart, Verdict } from './pushdown.ts'
@@ -19,8 +51,25 @@ export type { CatalogColumn, RelationInfo, RelationKind, RelationName, SchemaNam
 export type { NameRules } from './standard-names.ts'
 export { snapshotMerges, standardStrategies } from './standard-native-strategies.ts'
 export { commentOn, createWithContract, relationKeyword, standardNative } from './standard-native.ts'
-export { columnDefinitions, keysMatch, type PublishSql, sizeLimits, standardPublishSql, type Upsert } from './standard-publisher-sql.ts'
+export {
+  columnDefinitions,
+  keysMatch,
+  type PublishSql,
+  sizeLimits,
+  standardPublishSql,
+  type Upsert,
+} from './standard-publisher-sql.ts'
 export { standardPublisher } from './standard-publisher.ts'
 export { cannotStore, quoteText, standardLiteral, standardStorage } from './standard-types.ts'
-export { defineStorage, type FileFormat, fileFormats, type FileStore, prefixField, type Storage, storageError, storageFields, type StoredFile } from './storage.ts'
+export {
+  defineStorage,
+  type FileFormat,
+  fileFormats,
+  type FileStore,
+  prefixField,
+  type Storage,
+  storageError,
+  storageFields,
+  type StoredFile,
+} from './storage.ts'
 export type { QueryRules, SqlValue, Translation, ValueRules } from './whole-query.ts'

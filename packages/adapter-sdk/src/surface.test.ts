@@ -10,7 +10,7 @@ test('the public surface is the promised one', async () => {
   const out = mkdtempSync(join(tmpdir(), 'dvt-surface-'))
   onTestFinished(() => rmSync(out, { recursive: true }))
   const emit = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--removeComments', '--noCheck']
-  execFileSync('npx', ['tsc', '-p', '..', '--rootDir', '.', '--outDir', out, ...emit], { cwd: import.meta.dirname })
+  execFileSync('npx', ['tsc', '-p', '.', '--rootDir', 'src', '--outDir', out, ...emit], { cwd: join(import.meta.dirname, '..') })
   const files = readdirSync(out).filter((file) => !file.endsWith('.test.d.ts'))
   const surface = files.sort().map((file) => `// ${file}\n${readFileSync(join(out, file), 'utf8')}`)
   await expect(surface.join('\n')).toMatchFileSnapshot('fixtures/surface.txt')

@@ -16,7 +16,11 @@ export interface SampleOptions extends SchemaName {
 
 function publishSamples(dialect: Dialect, { database, schema }: SchemaName): SqlSamples {
   const { names, publisher } = dialect
-  const table = (name: string): SchemaName & { readonly identifier: string } => ({ database, schema, identifier: names.fold(name) })
+  const table = (name: string): SchemaName & { readonly identifier: string } => ({
+    database,
+    schema,
+    identifier: names.fold(name),
+  })
   const column = (name: string, type: TargetColumn['type'], key = false): TargetColumn => {
     const result = { name: names.fold(name), type, key }
     return { ...result, ...dialect.storeColumn(result) }

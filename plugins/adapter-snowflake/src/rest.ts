@@ -17,7 +17,11 @@ export async function callRest(address: string, request: RequestInit): Promise<s
     const signal = AbortSignal.timeout(120_000)
     const [status, text] = await fetch(url, { ...request, signal, redirect: 'error' })
       .then(async (reply) => [reply.status, await reply.text()] as const)
-      .catch((error: Error) => Promise.reject(engineError('unreachable', `${url.host}: ${(error.cause instanceof Error ? error.cause : error).message}`)))
+      .catch((error: Error) =>
+        Promise.reject(
+          engineError('unreachable', `${url.host}: ${(error.cause instanceof Error ? error.cause : error).message}`),
+        ),
+      )
     if (status < 300) return text
     if (status !== 429 || attempt === attempts)
       throw engineError(failureOf(status, url), `${url.host}${url.pathname} answered ${status}: ${text.slice(0, 300)}`)

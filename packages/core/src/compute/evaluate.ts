@@ -25,7 +25,7 @@ export async function evaluate(plan: QueryPlan, job: Job, options: { readonly ke
   if (plan.pinClock.length > 0) await workspace.run(plan.pinClock.join(';\n'))
   const table = workspace.table('result')
   const inPlace = options.keep && job.extractions.some(({ rows }) => rows >= worthNoCopy) && (await onlyPicksColumns(plan, job))
-  await workspace.run(`CREATE ${inPlace ? 'VIEW' : 'TABLE'} ${table} AS ${plan.sql}`, { userSql: true })
+  await workspace.run(`CREATE ${inPlace ? 'VIEW' : 'TABLE'} ${table} AS ${plan.sql}`, { userSql: plan.sql })
   const batch = { table, columns: await workspace.describe(table), rows: await workspace.count(table) }
   emit({ kind: 'computed', rows: batch.rows })
 

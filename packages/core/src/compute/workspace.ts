@@ -53,9 +53,9 @@ export class Workspace {
     return path
   }
 
-  /** Resolves to the number of rows written. With `userSql`, an error's place is a place in `sql`. */
-  async run(sql: string, options: { readonly userSql?: boolean } = {}): Promise<number> {
-    return this.#statement(options.userSql ? sql : undefined, async () => (await this.connection.run(sql)).rowsChanged)
+  /** Resolves to the number of rows written. `userSql` is a part of `sql` that starts on its first line; an error's place is a place in it. */
+  async run(sql: string, options: { readonly userSql?: string } = {}): Promise<number> {
+    return this.#statement(options.userSql, async () => (await this.connection.run(sql)).rowsChanged)
   }
 
   /** For small results whose columns are text, numbers or booleans. */

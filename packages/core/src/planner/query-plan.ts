@@ -57,9 +57,9 @@ export async function planQuery(sql: string, opened: readonly Source[], job: Job
   if (missing) throw missingRelation(missing)
   const sources = opened.filter(({ columns }) => columns.length > 0)
   if (sources.length === 0) {
-    // A PIVOT may run though it cannot be described. For other SQL, DESCRIBE gives the error with its place.
+    // A DESCRIBE that fails proves nothing, as with a PIVOT. Running the query gives the error, with its place.
     const columns = await job.workspace.describe(sql).catch(() => undefined)
-    if (!columns && (job.mode === 'plan' || !/\bpivot/i.test(sql))) await job.workspace.run(`DESCRIBE ${sql}`, { userSql: true })
+    if (!columns && job.mode === 'plan') await job.workspace.run(`DESCRIBE ${sql}`, { userSql: sql })
     return { sql, reads: [], keptLocal: [], pinClock: [], columns }
   }
 

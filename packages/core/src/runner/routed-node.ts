@@ -53,10 +53,6 @@ export function examine(
   const place = { file: node.dvt.file }
   const errors = node.dvt.errors.length > 0 ? node.dvt.errors : inheritedErrors(invocation, node)
   if (errors.length > 0) return { problems: [...new Set(errors)].map((error) => problemOf(error, place)) }
-  if (node.language === 'python') {
-    const fix = 'Rewrite it in SQL, or build it with dbt and declare its table as a source.'
-    return { problems: [{ code: 'DVT006', message: `${node.name} is a Python model, which dvt cannot run.`, fix, place }] }
-  }
   try {
     const route = withViewRule(invocation, node, invocation.route(node))
     return { route, problems: route.errors.map((error) => plainProblem(error)) }
