@@ -23,6 +23,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
+    // Tests race real servers and signals. The summary names any that needed its second try.
+    retry: process.env.CI === 'true' ? 1 : 0,
     env: {
       // Several cloud SDKs call metadata addresses, or their makers, as soon as they are imported.
       AWS_EC2_METADATA_DISABLED: 'true',

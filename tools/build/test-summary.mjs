@@ -10,6 +10,9 @@ export default class TestSummary {
         .join(' > ')
     })
     for (const line of new Set(skipped)) console.log(`skipped: ${line}`)
+    for (const test of tests.filter((each) => each.diagnostic()?.flaky)) {
+      console.log(`passed on a second try: ${test.module.relativeModuleId} > ${test.fullName}`)
+    }
     const brokenFiles = modules.filter((module) => module.errors().length > 0).length
     console.log(`${having('passed').length} passed, ${having('failed').length + brokenFiles} failed, ${skipped.length} skipped`)
   }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 
 import type { DBSQLClient } from '@databricks/sql'
-import type { CatalogColumn, Row } from '@dvt/adapter-sdk'
+import { type CatalogColumn, engineError, type Row } from '@dvt/adapter-sdk'
 
 import { databricksError } from './errors.ts'
 import type { Profile } from './profile.ts'
@@ -98,7 +98,8 @@ export async function openSession(profile: Profile, projectDir: string): Promise
         // A cancelled operation says that it has no more rows.
         if (cancelled) await running.finished()
       } catch (error) {
-        throw databricksError(error, 'connected')
+        // A poll that was under way may bring the cancellation back as an ordinary failure.
+        throw cancelled ? engineError('cancelled', 'The statement was cancelled.') : databricksError(error, 'connected')
       } finally {
         await Promise.allSettled([running?.close()])
         running = undefined
