@@ -26,6 +26,9 @@ const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(tot
 console.log(`${machine}. Load average at the start: ${loadavg()[0]?.toFixed(1)}. Medians of ${runs} runs, taken in turn.\n`)
 console.log('| Work | Baseline | dvt | Baseline | Ratio | Target |\n|---|---|---|---|---|---|')
 
+// Node reads these certificates as it starts, which can triple its start-up, and so flatter every ratio to that.
+delete process.env['NODE_EXTRA_CA_CERTS']
+
 const bench = new Bench(runs, scale)
 bench.onClose(ownServers())
 for (const name of positionals.length > 0 ? positionals : Object.keys(benchmarks)) {

@@ -48,7 +48,9 @@ export async function inferColumn(scratch: Scratch, table: TextTable, name: stri
   if (only('boolean')) return typed({ kind: 'boolean' }, `trim(${cell})`)
   if (only('iso', 'iso-offset')) {
     const utc = `cast(${isoInstant(`trim(${cell})`)} as timestamptz) at time zone 'UTC'`
-    return typed({ kind: 'timestamp' }, utc, warn('iso-offset', 'which was loaded as the time in UTC, without its offset'))
+    // Zones are slow, and a plain cast is right wherever there is no offset.
+    const value = shapes.has('iso-offset') ? utc : `coalesce(try_cast(${cell} as timestamp), ${utc})`
+    return typed({ kind: 'timestamp' }, value, warn('iso-offset', 'which was loaded as the time in UTC, without its offset'))
   }
   if (only('local-date', 'date')) {
     return asText(

@@ -25,7 +25,7 @@ const shapes = {
   empty: `v = ''`,
   'null-word': `lower(v) = 'null'`,
   boolean: `lower(v) in ('true', 'false')`,
-  iso: `${matches(`${isoTime}(Z|[+-]00(:?00)?)?`)} and try_cast(${isoInstant('v')} as timestamptz) is not null`,
+  iso: `${matches(`${isoTime}(Z|[+-]00(:?00)?)?`)} and (try_cast(v as timestamp) is not null or try_cast(${isoInstant('v')} as timestamp) is not null)`,
   'iso-offset': `${matches(String.raw`${isoTime}[+-]\d\d(:?\d\d)?`)} and try_cast(${isoInstant('v')} as timestamptz) is not null`,
   'fine-datetime': `${matches(String.raw`${day} \d\d:\d\d:\d\d[.]\d{1,6}`)} and try_cast(v as timestamp) is not null`,
   exponent: `${matches(String.raw`[+-]?(\d+[.]?\d*|[.]\d+)[eE][+-]?\d+`)} and isfinite(try_cast(v as double))`,
@@ -42,18 +42,37 @@ export type Shape = keyof typeof shapes
 /** The shapes among a column's values, each with an example. */
 export type ColumnShapes = ReadonlyMap<Shape, string>
 
-/** One pass over every value, never a sample. */
+const shapeNames = Object.keys(shapes) as readonly Shape[]
+const shapeIndex = `case ${shapeNames.map((name, index) => `when ${shapes[name]} then ${index}`).join(' ')} else ${shapeNames.indexOf('text')} end`
+
+/** No earlier shape overlaps these, so a value that fits one has that shape. */
+const distinctShapes: readonly Shape[] = ['integer', 'fraction', 'date', 'datetime', 'whole', 'boolean', 'iso', 'fine-datetime']
+
+const firstRows = 2048
+
+/** A DuckDB condition for the values that could add to what is known. Once a column is text, only its NULLs matter. */
+function unexplained(known: ColumnShapes): string {
+  if (known.has('text')) return `regexp_full_match(v, '(?i)[\\s\\pZ]*(null)?[\\s\\pZ]*')`
+  return `not (${['false', ...distinctShapes.filter((name) => known.has(name)).map((name) => `(${shapes[name]})`)].join(' or ')})`
+}
+
+/** Every value counts. The first rows only say which shapes to expect, so that most values need one test. */
 export async function columnShapes(scratch: Scratch, table: Pick<TextTable, 'from' | 'names'>): Promise<readonly ColumnShapes[]> {
-  const names = Object.keys(shapes) as readonly Shape[]
-  const cases = names.map((name, index) => `when ${shapes[name]} then ${index}`).join(' ')
-  const shape = `case ${cases} else ${names.indexOf('text')} end`
   const aliases = table.names.map((_, index) => `"${index}"`).join(', ')
-  const values = `select position, trim(cell) as v from ${table.from} as cells(${aliases}) unpivot (cell for position in (${aliases}))`
+  const cells = `${table.from} as cells(${aliases})`
   const result = table.names.map(() => new Map<Shape, string>())
-  for (const [position, index, example] of await scratch.rows(
-    `select position, ${shape}, min(v) from (${values}) group by all`,
-  )) {
-    result[Number(position)]?.set(names[Number(index)] ?? 'text', example ?? '')
+  const classify = async (values: string): Promise<void> => {
+    const trimmed = `select position, trim(v) as v from (${values})`
+    for (const [position, index, example] of await scratch.rows(
+      `select position, ${shapeIndex}, min(v) from (${trimmed}) group by all`,
+    )) {
+      result[Number(position)]?.set(shapeNames[Number(index)] ?? 'text', example ?? '')
+    }
+  }
+  await classify(`from (from ${cells} limit ${firstRows}) unpivot (v for position in (${aliases}))`)
+  if ((await scratch.rows(`select 1 from ${cells} limit 1 offset ${firstRows}`)).length === 0) return result
+  for (const [index, known] of result.entries()) {
+    await classify(`select ${index} as position, v from (select "${index}" as v from ${cells}) where ${unexplained(known)}`)
   }
   return result
 }

@@ -181,7 +181,13 @@ describe('fault 16: types of seeds', () => {
   })
 
   test('every row decides the type, not the first ones', async () => {
-    expect((await column([...Array(30_000).fill('1'), 'x'])).columns[1]).toBe('v VARCHAR')
+    const ending = (usual: string, last: string) => column([...Array(3000).fill(usual), last])
+    expect((await ending('1', 'x')).columns[1]).toBe('v VARCHAR')
+    expect((await ending('1', '1.5')).columns[1]).toBe('v DOUBLE')
+    expect((await ending('2031-03-04', '2031-02-30')).columns[1]).toBe('v VARCHAR')
+    expect((await ending('', '007')).warnings).toContain('"007"')
+    expect((await ending('x', ' Null ')).rows.at(-1)).toEqual(['1', null])
+    expect((await ending('2031-03-04T10:00:00', '2031-03-04T10:00Z')).rows.at(-1)).toEqual(['1', '2031-03-04 10:00:00'])
   })
 
   test('a declared text column keeps what was written; null and nothing are NULL unless quoted', async () => {
