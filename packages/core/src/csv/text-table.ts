@@ -45,8 +45,13 @@ export async function readTextTable(scratch: Scratch, csv: CsvFile, table: strin
   const isPlain = !titled && header.length > 1 && (csv.delimiter !== undefined || layout.delimiter === ',')
   const blankRow = header.map((_, index) => blank(index)).join(' and ')
   const inner = `${cellName(0)} is null and rowid < (select max(rowid) from ${table} where not (${blankRow}))`
-  await scratch.run(`delete from ${table} where rowid <= ${headerAt} or (${blankRow}${isPlain ? ` and not (${inner})` : ''})`)
-  const [[nullRows] = []] = isPlain ? await scratch.rows(`select count(*) from ${table} where ${blankRow}`) : [['0']]
+  await scratch.run(`delete from ${table} where rowid <= ${headerAt}`)
+  const countBlank = async (): Promise<string> =>
+    (await scratch.rows(`select count(*) from ${table} where ${blankRow}`))[0]?.[0] ?? '0'
+  // Finding the last filled row looks at every cell, so it waits until there is a blank one.
+  const hasBlank = (await countBlank()) !== '0'
+  if (hasBlank) await scratch.run(`delete from ${table} where ${blankRow}${isPlain ? ` and not coalesce(${inner}, false)` : ''}`)
+  const nullRows = hasBlank ? await countBlank() : '0'
 
   const selected = header.flatMap((name, index) => (name === '' ? [] : [`${cellName(index)} as ${quoteName(name)}`]))
   const names = header.filter(isFilled)
