@@ -25,7 +25,7 @@ const shapes = {
   empty: `v = ''`,
   'null-word': `lower(v) = 'null'`,
   boolean: `lower(v) in ('true', 'false')`,
-  iso: `${matches(`${isoTime}(Z|[+-]00(:?00)?)?`)} and (try_cast(v as timestamp) is not null or try_cast(${isoInstant('v')} as timestamp) is not null)`,
+  iso: `${matches(`${isoTime}(Z|[+-]00(:?00)?)?`)} and coalesce(try_cast(v as timestamp), try_cast(${isoInstant('v')} as timestamp)) is not null`,
   'iso-offset': `${matches(String.raw`${isoTime}[+-]\d\d(:?\d\d)?`)} and try_cast(${isoInstant('v')} as timestamptz) is not null`,
   'fine-datetime': `${matches(String.raw`${day} \d\d:\d\d:\d\d[.]\d{1,6}`)} and try_cast(v as timestamp) is not null`,
   exponent: `${matches(String.raw`[+-]?(\d+[.]?\d*|[.]\d+)[eE][+-]?\d+`)} and isfinite(try_cast(v as double))`,
