@@ -1,9 +1,7 @@
 import type { Activity, RunningNode, Transfer } from './activity.ts'
 import { bytesText } from './amounts.ts'
 import { counted, type Entry } from './entry.ts'
-import { printable } from './formats.ts'
-
-export type Paint = (style: 'bold' | 'dim' | 'cyan' | 'green', text: string) => string
+import { type Paint, printable } from './formats.ts'
 
 const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 

@@ -1,9 +1,7 @@
-import { styleText } from 'node:util'
-
 import wrapAnsi from 'wrap-ansi'
 
 import { counted, type Entry } from './entry.ts'
-import { colours, type Format, printable } from './formats.ts'
+import { colours, type Format, painter, printable } from './formats.ts'
 
 const opensSection: ReadonlySet<string> = new Set(['FinishedRunningStats', 'RunResultError', 'RunResultWarning'])
 
@@ -18,8 +16,7 @@ const marks = { good: '✓', warn: '!', bad: '✗' } as const
 
 /** For a person at a terminal: no clock, and one line for each node as it ends. */
 export function compactFormat(width: number, coloured: boolean): Format {
-  const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
-    coloured ? styleText(style, text, { validateStream: false }) : text
+  const paint = painter(coloured)
   return ({ name: kind, text, tag, tone, result }: Entry) => {
     if (!result || tag === undefined) {
       const lines = wrapped(printable(text), width).replace(/^.*/, (first) => (tone ? paint(colours[tone], first) : first))

@@ -13,8 +13,14 @@ export function printable(text: string): string {
     .replaceAll(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
 }
 
+export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string
+
+export function painter(coloured: boolean): Paint {
+  return (style, text) => (coloured ? styleText(style, text, { validateStream: false }) : text)
+}
+
 function body({ text, tag, tone }: Entry, width: number, coloured: boolean): string {
-  const paint = (part: string): string => (coloured && tone ? styleText(colours[tone], part, { validateStream: false }) : part)
+  const paint = (part: string): string => (tone ? painter(coloured)(colours[tone], part) : part)
   if (tag === undefined) return printable(text).replace(/^.*/, paint)
   return `${`${printable(text)} `.padEnd(width - 1, '.').trimEnd()} [${printable(tag).replace(/^.*?(?= in \d|$)/, paint)}]`
 }

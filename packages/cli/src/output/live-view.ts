@@ -1,7 +1,6 @@
-import { styleText } from 'node:util'
-
-import { activityText, type Paint } from './activity-text.ts'
+import { activityText } from './activity-text.ts'
 import type { Activity } from './activity.ts'
+import { painter } from './formats.ts'
 
 export interface LiveView {
   /** Writes lines above the block. */
@@ -15,7 +14,7 @@ const frameMs = 100
 export async function openLiveView(stream: NodeJS.WriteStream, activity: Activity, coloured: boolean): Promise<LiveView> {
   // Hiding the cursor would take a signal handler to restore it, and that would end the process before it had cleaned up.
   const block = (await import('log-update')).createLogUpdate(stream, { showCursor: true })
-  const paint: Paint = (style, text) => (coloured ? styleText(style, text, { validateStream: false }) : text)
+  const paint = painter(coloured)
   const timer = setInterval(() => {
     const size = { width: Math.min(100, stream.columns - 1), height: stream.rows }
     // A terminal that reports no size, as some containers' do, cannot be redrawn.
